@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+
+obj-m := kprof.o
+
+# Traceable, so that the time kprof spends on itself has a row of its own.
+kprof-traced := main netlink capture cpus upkeep
+# Runs inside a hook or a sample, or once for each node.
+kprof-untraced := tables names symbols tree scope tracepoints \
+	sample/engine sample/record sample/timer sample/pmu arch/$(SRCARCH)/unwind
+
+# Without the graph tracer __switch_to() is traceable, and it returns as another task.
+ifeq ($(CONFIG_X86_64)$(CONFIG_FUNCTION_GRAPH_TRACER)$(CONFIG_DYNAMIC_FTRACE_WITH_ARGS),yyy)
+kprof-traced += exact/calibrate exact/returns
+kprof-untraced += exact/engine exact/hook exact/shadow exact/pool exact/seed exact/tasks \
+	exact/boundary exact/filter exact/unwinders arch/x86/trampoline
+kprof-flags += -DKPROF_EXACT
+endif
+
+kprof-y := $(patsubst %,kmod/%.o,$(kprof-traced) $(kprof-untraced))
+$(foreach name,$(kprof-untraced),$(eval CFLAGS_REMOVE_kmod/$(name).o := $(CC_FLAGS_FTRACE)))
+
+include $(src)/kmod/compat.mk
+kprof-flags := $(kprof-flags) $(kprof-features) -I$(src)/include -include $(src)/kmod/compat.h
+ccflags-y := $(kprof-flags)
+asflags-y := $(kprof-flags)

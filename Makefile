@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: GPL-2.0
+#
+#   make [KDIR=...]                 kprof.ko and kprofctl
+#   make demo                       profile a stock kernel in QEMU
+#   make check [KERNEL=] [TEST=]    the tests; TEST is PROGRAM or PROGRAM:CASE
+#   make bench [KERNEL=] [BENCH=]   costs beside other profilers'; KERNEL=host on this machine
+#   make lint
+#   make deps                       install what 'make' needs, on Debian 12
+
+KDIR ?= /lib/modules/$(shell uname -r)/build
+MAKEFLAGS += --no-print-directory
+
+all: kprof.ko kprofctl
+
+kprof.ko: FORCE
+	@test -f '$(KDIR)/Makefile' || { \
+		echo "no kernel headers in $(KDIR): install them, or give KDIR=..." >&2; exit 1; }
+	$(MAKE) -C '$(KDIR)' M='$(CURDIR)' modules
+
+kprofctl: FORCE
+	$(MAKE) -C tools
+	@cmp -s build/tools/kprofctl $@ || install build/tools/kprofctl $@
+
+deps:
+	@selftests/guest/install-packages build
+
+demo:
+	@selftests/demo $(KERNEL)
+
+check:
+	@selftests/run '$(KERNEL)' '$(TEST)'
+
+bench:
+	@selftests/bench/run '$(KERNEL)' $(BENCH)
+
+lint:
+	@scripts/lint
+
+clean:
+	rm -rf build kprofctl kprof.ko *.o .*.o kprof.mod* .*.cmd Module.symvers modules.order
+	find kmod \( -name '*.o' -o -name '.*.cmd' -o -name '.*.o.d' \) -delete
+
+.PHONY: all deps demo check bench lint clean FORCE

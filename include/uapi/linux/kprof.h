@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: GPL-2.0 WITH Linux-syscall-note */
+/*
+ * The generic netlink protocol between kprof.ko and kprofctl.
+ *
+ * The module holds at most one capture:
+ *
+ *	NONE --START--> RUNNING --STOP--> STOPPED --START, once saved--> RUNNING
+ *	  ^----------------+-----RESET-------'
+ *
+ * Every command needs CAP_PERFMON or CAP_SYS_ADMIN in the initial user
+ * namespace. On an exact capture, all but STATUS and reading KPROF_TABLE_CPUS
+ * need CAP_SYS_ADMIN. A refusal carries an extended ack that gives the cause
+ * and, where one attribute is to blame, points at it.
+ *
+ * A profile is a set of tables. To get a consistent copy of a running capture,
+ * read each CPU's SAMPLES, PATHS and WEIGHTS in that order, then SYMBOLS: each
+ * of them refers only to rows that the later reads will deliver.
+ */
+#ifndef _UAPI_LINUX_KPROF_H
+#define _UAPI_LINUX_KPROF_H
+
+#include <linux/types.h>
+
+#define KPROF_GENL_NAME		"kprof"
+#define KPROF_GENL_VERSION	1
+
+#define KPROF_DEFAULT_HZ	4000	/* also the rate of events beside the exact engine */
+#define KPROF_MAX_SAMPLE_HZ	100000	/* faster rates select the exact engine */
+#define KPROF_MAX_HZ		1000000000
+#define KPROF_MAX_GLOBS		64	/* in each of ONLY and SKIP */
+#define KPROF_MAX_GLOB_LEN	255
+#define KPROF_MAX_EVENTS	8
+#define KPROF_MAX_CPUS		8192
+#define KPROF_MIN_RING_BYTES	(4 << 10)
+#define KPROF_MAX_RING_BYTES	(1 << 30)
+#define KPROF_MIN_PATHS		256
+#define KPROF_MAX_PATHS		(1 << 26)
+#define KPROF_TASK_NAME_LEN	16
+
+enum kprof_cmd {
+	KPROF_CMD_UNSPEC,
+	/* Takes HZ, RING_BYTES, MAX_PATHS and the options; replies as STATUS. */
+	KPROF_CMD_START,
+	/* These three refuse to act if given the ID of another capture. */
+	KPROF_CMD_STOP,
+	KPROF_CMD_RESET,	/* stops the capture and discards it */
+	KPROF_CMD_MARK_SAVED,	/* lets the next START discard it */
+	/* Replies with STATE and, unless that is NONE, the capture's description. */
+	KPROF_CMD_STATUS,
+	/* A dump. Takes ID, TABLE, CPU, FROM, RELEASE; each message has ROWS. */
+	KPROF_CMD_READ,
+};
+
+enum kprof_attr {
+	KPROF_A_UNSPEC,
+	KPROF_A_PAD,
+
+	/* Settings */
+	KPROF_A_HZ,		/* u32 */
+	KPROF_A_RING_BYTES,	/* u32: per CPU, rounded down to a power of two */
+	KPROF_A_MAX_PATHS,	/* u32: per CPU */
+	KPROF_A_ONLY,		/* string, repeated: hook these functions alone */
+	KPROF_A_SKIP,		/* string, repeated: do not hook these */
+	KPROF_A_EVENT,		/* struct kprof_event, repeated; none: the best clock */
+	KPROF_A_PERIOD,		/* u32: events per sample, instead of a rate */
+	KPROF_A_CPU_MASK,	/* array of u32, 32 CPUs to a word */
+	KPROF_A_PID,		/* u32: a process, its threads and later children */
+	KPROF_A_CGROUP_FD,	/* u32: an open cgroup v2 directory */
+	KPROF_A_RATE_LIMIT,	/* u32: perf_event_max_sample_rate at the start; only kept */
+	KPROF_A_BOUND,		/* flag: stop when the sender's socket closes */
+
+	/* Description, with HZ, EVENT, PERIOD and RATE_LIMIT */
+	KPROF_A_ID,		/* u32: differs from one capture to the next */
+	KPROF_A_STATE,		/* u32: enum kprof_state */
+	KPROF_A_ENGINE,		/* u32: enum kprof_engine_id */
+	KPROF_A_START_NS,	/* u64: CLOCK_MONOTONIC */
+	KPROF_A_DURATION_NS,	/* u64 */
+	KPROF_A_CLOCK_KHZ,	/* u32: the rate of the exact engine's cycles */
+	KPROF_A_PMU_ERROR,	/* u32: errno that made the default fall back to the timer */
+	KPROF_A_NARROWED,	/* flag: ONLY was given */
+	KPROF_A_SCOPED,		/* flag: PID or CGROUP_FD was given */
+	KPROF_A_SAVED,		/* flag */
+
+	/* Reading */
+	KPROF_A_TABLE,		/* u32: enum kprof_table */
+	KPROF_A_CPU,		/* u32 */
+	KPROF_A_FROM,		/* u64: the first row wanted; in a reply, the first sent */
+	KPROF_A_RELEASE,	/* flag: the samples before FROM may be overwritten */
+	KPROF_A_ROWS,		/* array of the table's struct */
+
+	__KPROF_A_COUNT,
+	KPROF_A_MAX = __KPROF_A_COUNT - 1
+};
+
+enum kprof_state {
+	KPROF_STATE_NONE,
+	KPROF_STATE_RUNNING,
+	KPROF_STATE_STOPPED,
+};
+
+enum kprof_engine_id {
+	KPROF_ENGINE_SAMPLE,
+	KPROF_ENGINE_EXACT,
+};
+
+enum kprof_table {
+	KPROF_TABLE_CPUS,	/* struct kprof_cpu_row, one per CPU that took part */
+	KPROF_TABLE_SYMBOLS,	/* struct kprof_symbol_row; row N is symbol N + 1 */
+	KPROF_TABLE_PATHS,	/* per CPU: struct kprof_path_row; rows never change */
+	KPROF_TABLE_WEIGHTS,	/* per CPU: struct kprof_weight_row, one per path */
+	KPROF_TABLE_SAMPLES,	/* per CPU: struct kprof_sample_row */
+	__KPROF_TABLE_COUNT
+};
+
+/* kprof's own timer, which counts nanoseconds. */
+#define KPROF_EVENT_TIMER	0xffffffffU
+
+/* The fields of struct perf_event_attr, for its four core types. */
+struct kprof_event {
+	__u32 type;
+	__u32 reserved;
+	__u64 config;
+	__u64 config1;
+	__u64 config2;
+	char name[104];		/* only kept, for whoever reads the profile */
+};
+
+/* produced = samples in the tree + lost + in_hook */
+struct kprof_event_counts {
+	__u64 produced;
+	__u64 lost;		/* arrived while another sample was being stored */
+	__u64 in_hook;		/* landed in the exact engine's hook */
+	__u64 throttled;	/* times that perf stopped the counter or the timer backed off */
+	__u64 counted;		/* events, whether sampled or not */
+	__u64 enabled_ns;
+	__u64 running_ns;	/* less than enabled_ns if the counter was shared */
+	__u64 error;		/* errno, if the event could not be armed on this CPU */
+};
+
+/* Over all CPUs of a stopped capture, entries = returns + open + missed. */
+struct kprof_call_counts {
+	__u64 entries;
+	__u64 returns;
+	__s64 open;		/* calls move between CPUs, so only the sum has meaning */
+	__u64 missed;		/* counted but not timed: no room for the return address */
+	__s64 kernel_cycles;	/* in functions, idle and overhead left out */
+	__u64 slow_cycles;	/* overhead that was measured instead of calibrated */
+	__u64 cost_cycles;	/* calibrated overhead of one call */
+	__u64 spread_cycles;	/* interquartile range of that calibration */
+};
+
+struct kprof_cpu_row {
+	__u32 cpu;
+	__u32 error;		/* errno, if the CPU came online and could not be armed */
+	__u64 active_ns;
+	__u64 memory_bytes;
+	__u64 paths;
+	__u64 cut;		/* calls and samples that found the tree full */
+	__u64 ring_dropped;	/* samples that are in the tree but have no row */
+	struct kprof_call_counts calls;
+	struct kprof_event_counts events[KPROF_MAX_EVENTS];
+};
+
+#define KPROF_SYMBOL_GONE	1	/* its text has been unloaded */
+
+struct kprof_symbol_row {
+	__u64 address;		/* only the offset in its page, if the reader may not know */
+	__u32 size;
+	__u32 flags;
+	char image[64];		/* "kernel", "bpf" or a module */
+	char name[512];
+};
+
+enum kprof_path_kind {
+	KPROF_PATH_TOP,		/* path 0, the parent of every root */
+
+	/* Roots */
+	KPROF_PATH_TASK,	/* has task_name; its own weight is user mode */
+	KPROF_PATH_KTHREAD,	/* has task_name */
+	KPROF_PATH_IDLE,
+	KPROF_PATH_SOFTIRQ,
+	KPROF_PATH_HARDIRQ,
+	KPROF_PATH_GUEST,	/* a virtual machine was running */
+
+	/* Markers, children of a root */
+	KPROF_PATH_CUT,		/* the tree was full: functions without their callers */
+	KPROF_PATH_TRUNCATED,	/* the outer frames could not be unwound */
+
+	KPROF_PATH_CALL,	/* a hooked function, with its call site */
+	KPROF_PATH_FRAME,	/* a caller that unwinding found; code is inside its call */
+	KPROF_PATH_SAMPLE,	/* a leaf: the PC */
+	__KPROF_PATH_COUNT
+};
+
+/* With symbol 0: the PC was in user mode or in a guest. */
+#define KPROF_OFFSET_OUTSIDE	0xffffffffU
+
+struct kprof_location {
+	__u32 symbol;		/* 0 if unknown */
+	__u32 offset;
+};
+
+struct kprof_path_row {
+	__u32 parent;		/* always an earlier row */
+	__u16 kind;
+	__u16 event;		/* of a SAMPLE */
+	union {
+		struct {
+			struct kprof_location code;
+			struct kprof_location site;
+		};
+		char task_name[KPROF_TASK_NAME_LEN];	/* padded with zeros */
+	};
+};
+
+/*
+ * A SAMPLE has the sum of its periods and the number of samples. Any other
+ * path has the exact engine's self cycles and calls; the cycles are net of
+ * calibrated overhead, so noise can leave them below zero.
+ */
+struct kprof_weight_row {
+	__s64 weight;
+	__u64 count;
+};
+
+struct kprof_sample_row {
+	__u64 time_ns;		/* CLOCK_MONOTONIC */
+	__u32 path;
+	__u32 tid;
+};
+
+#endif

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#include <linux/linkage.h>
+#include <linux/stringify.h>
+#include <asm/alternative.h>
+#include <asm/cpufeatures.h>
+#include <asm/frame.h>
+#include <asm/nospec-branch.h>
+#include <asm/unwind_hints.h>
+
+	.text
+
+/*
+ * Hooked functions return here. Only %rax and %rdx are live among the
+ * registers that C may clobber.
+ */
+SYM_CODE_START(kprof_return_trampoline)
+	UNWIND_HINT_UNDEFINED
+	ANNOTATE_NOENDBR
+	/* Take back the slot that the return popped: from here this is a plain function. */
+	subq	$8, %rsp
+	UNWIND_HINT_FUNC
+	FRAME_BEGIN
+	pushq	%rax
+	pushq	%rdx
+	leaq	16 + FRAME_OFFSET(%rsp), %rdi
+	call	kprof_hook_return
+	movq	%rax, %rdi
+	popq	%rdx
+	popq	%rax
+	FRAME_END
+	addq	$8, %rsp
+
+	/*
+	 * IBT forbids jumping to a return address, and a bare return would
+	 * unbalance the return predictor, so call first. That call is not
+	 * counted by call depth tracking, hence neither may the return be.
+	 */
+	ANNOTATE_INTRA_FUNCTION_CALL
+	call	1f
+	int3
+1:	movq	%rdi, (%rsp)
+#ifdef X86_FEATURE_CALL_DEPTH
+	ALTERNATIVE __stringify(RET), __stringify(ANNOTATE_UNRET_SAFE; ret; int3), \
+		    X86_FEATURE_CALL_DEPTH
+#else
+	RET
+#endif
+SYM_CODE_END(kprof_return_trampoline)

@@ -1,0 +1,146 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * A capture: its settings, its data on each CPU, and the engines that fill it.
+ *
+ * Lock order: kprof_lock, capture->cpus_lock, the CPU hotplug lock.
+ * capture->names_lock nests inside kprof_lock alone.
+ */
+#ifndef KPROF_CAPTURE_H
+#define KPROF_CAPTURE_H
+
+#include <linux/mutex.h>
+#include <linux/netlink.h>
+#include <linux/notifier.h>
+#include <linux/workqueue.h>
+
+#include "ring.h"
+#include "scope.h"
+#include "symbols.h"
+#include "tree.h"
+
+struct kprof_capture;
+struct kprof_sampler;
+
+/* A START request. The attributes are valid only until it is answered. */
+struct kprof_request {
+	struct netlink_ext_ack *extack;
+	const struct nlattr *only[KPROF_MAX_GLOBS];
+	const struct nlattr *skip[KPROF_MAX_GLOBS];
+	const struct nlattr *events[KPROF_MAX_EVENTS];
+	unsigned int only_count;
+	unsigned int skip_count;
+	unsigned int event_count;
+	const struct nlattr *cpu_mask;
+	const struct nlattr *pid;
+	const struct nlattr *cgroup_fd;
+	u32 hz;
+	u32 period;
+	u32 ring_bytes;
+	u32 max_paths;
+	u32 rate_limit;
+	u32 owner_portid;	/* 0 unless the capture is bound to a socket */
+};
+
+/* The exact engine's overhead, in cycles, by the function that would be billed for it. */
+struct kprof_costs {
+	s64 caller;
+	s64 callee;
+	s64 after_slow_path;	/* added to the callee's when the guess was wrong */
+};
+
+struct kprof_cpu {
+	struct kprof_tree tree;
+	struct kprof_ring ring;
+	struct kprof_capture *capture;
+	struct kprof_sampler *sampler;
+	struct kprof_call_counts calls;
+	struct kprof_costs costs;
+	unsigned int id;
+	int error;
+	bool armed;		/* cleared when the CPU goes offline */
+	bool calibrating;	/* a scratch copy: it covers any task and plants no seeds */
+	bool running;		/* written on this CPU with interrupts off */
+	u64 started_ns;
+	u64 active_ns;
+};
+
+/* All but cpu_start() and cpu_stop() may sleep; those run on the CPU with interrupts off. */
+struct kprof_engine {
+	int (*attach)(struct kprof_capture *capture, const struct kprof_request *request);
+	/* Called again each time the CPU comes back online. */
+	int (*cpu_arm)(struct kprof_cpu *cpu);
+	void (*cpu_start)(struct kprof_cpu *cpu);
+	void (*cpu_stop)(struct kprof_cpu *cpu);
+	void (*cpu_report)(struct kprof_cpu *cpu, struct kprof_cpu_row *row);
+	/* Optional: refills what the engine's hot paths draw on. */
+	void (*replenish)(void);
+	void (*detach)(struct kprof_capture *capture);
+};
+
+struct kprof_capture {
+	u32 id;
+	enum kprof_state state;
+	bool saved;
+	u64 start_ns;
+	u64 stop_ns;
+
+	u32 hz;
+	u32 period;
+	u32 ring_bytes;
+	u32 max_paths;
+	u32 rate_limit;
+	u32 clock_khz;
+	bool narrowed;
+	struct kprof_event events[KPROF_MAX_EVENTS];
+	unsigned int event_count;
+	int pmu_error;
+	struct kprof_scope scope;
+
+	/* The exact engine, the sampler, or both in that order. */
+	const struct kprof_engine *engines[2];
+	unsigned int engine_count;
+
+	struct xarray cpus;
+	struct mutex cpus_lock;		/* arming, starting and stopping CPUs; paused */
+	bool paused;
+	struct hlist_node hotplug_link;
+	struct work_struct arm_work;
+	struct notifier_block pm_notifier;
+
+	struct mutex names_lock;	/* symbols; each tree's rows and named */
+	struct kprof_symbols symbols;
+	struct notifier_block module_notifier;
+	struct delayed_work name_work;
+	struct irq_work grow_request;
+	struct delayed_work grow_work;
+};
+
+extern struct mutex kprof_lock;
+/* NULL in KPROF_STATE_NONE. This and the functions below need kprof_lock. */
+extern struct kprof_capture *kprof_capture;
+/* The socket that the running capture is bound to, or 0. May be read without the lock. */
+extern u32 kprof_owner_portid;
+extern struct workqueue_struct *kprof_workqueue;
+
+int kprof_capture_start(const struct kprof_request *request);
+void kprof_capture_stop(void);
+void kprof_capture_discard(void);
+
+static inline bool kprof_rate_is_exact(u32 hz)
+{
+	return hz > KPROF_MAX_SAMPLE_HZ;
+}
+
+static inline u32 kprof_sample_hz(const struct kprof_capture *capture)
+{
+	return kprof_rate_is_exact(capture->hz) ? KPROF_DEFAULT_HZ : capture->hz;
+}
+
+/* Sets the message of an extended ack and evaluates to @err. */
+#define kprof_refuse(extack, attr, err, message)	\
+({							\
+	NL_SET_ERR_MSG_ATTR(extack, attr, message);	\
+	err;						\
+})
+
+#endif

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "hook.h"
+#include "pool.h"
+#include "seed.h"
+#include "tasks.h"
+
+static unsigned long switches_of(const struct task_struct *task)
+{
+	return task->nvcsw + task->nivcsw;
+}
+
+static void leave_task(struct kprof_hook *hook)
+{
+	struct kprof_shadow *shadow = hook->shadow;
+
+	if (shadow) {
+		hook->cpu->calls.open += kprof_shadow_unhook(shadow, hook->top);
+		shadow->top = hook->top;
+		shadow->switches = switches_of(shadow->task);
+	}
+	/* In this order for the sake of an unwinder in an NMI. */
+	WRITE_ONCE(hook->shadow, NULL);
+	WRITE_ONCE(hook->top, &hook->no_frame);
+	hook->limit = &hook->no_frame;
+	hook->closed |= KPROF_HOOK_OFF;
+}
+
+static void enter_task(struct kprof_hook *hook, struct task_struct *task)
+{
+	struct kprof_capture *capture = hook->cpu->capture;
+	struct kprof_tree *tree = &hook->cpu->tree;
+	struct kprof_shadow *shadow;
+
+	if (!hook->cpu->calibrating && !kprof_scope_covers(&capture->scope, task))
+		return;
+	hook->closed &= ~KPROF_HOOK_OFF;
+	shadow = kprof_pool_find(task) ?: kprof_pool_claim(task, &capture->grow_request);
+	if (!shadow)
+		return;
+
+	if (!shadow->tree || shadow->switches != switches_of(task)) {
+		shadow->tree = NULL;
+		kprof_shadow_keep_armed(shadow);
+		/* Seeds would bring in functions that --only has left out. */
+		if (shadow->top == shadow->frames && !capture->narrowed && !hook->cpu->calibrating)
+			kprof_seeds_plant(shadow);
+	}
+	if (shadow->tree != tree ||
+	    (task->pid && !kprof_root_is_named(shadow->frames[0].node, task->comm)))
+		kprof_shadow_intern(shadow, shadow->top, tree,
+				    kprof_tree_task_root(tree, task, task->comm));
+
+	WRITE_ONCE(hook->top, shadow->top);
+	WRITE_ONCE(hook->shadow, shadow);
+	hook->limit = shadow->frames + KPROF_SHADOW_FRAMES - KPROF_SHADOW_RESERVE;
+	hook->cpu->calls.open -= kprof_shadow_rehook(shadow, shadow->top);
+}
+
+static void pause_here(struct kprof_hook *hook, u64 now)
+{
+	if (hook->closed & KPROF_HOOK_OFF)
+		hook->closed |= KPROF_HOOK_BUSY;
+	else
+		kprof_hook_pause(hook, now, &now);
+}
+
+/*
+ * Interrupts are off. What @prev still calls before the stacks are switched
+ * goes on the shadow stack of @next, and has returned by then.
+ */
+static void on_switch(void *unused, bool preempt, struct task_struct *prev,
+		      struct task_struct *next, unsigned int prev_state)
+{
+	struct kprof_hook *hook = this_cpu_ptr(&kprof_hook);
+	u64 now = kprof_arch_cycles();
+
+	if (hook->cpu) {
+		pause_here(hook, now);
+		leave_task(hook);
+	}
+	if (unlikely(prev_state & TASK_DEAD)) {
+		struct kprof_shadow *shadow = kprof_pool_find(prev);
+
+		if (shadow)
+			kprof_pool_release(shadow);
+	}
+	if (hook->cpu) {
+		enter_task(hook, next);
+		kprof_hook_resume(hook, now);
+	}
+}
+
+/* Without this, a short program would run to its end under its parent's name. */
+static void on_rename(void *unused, struct task_struct *task, const char *new_name)
+{
+	unsigned long flags = kprof_arch_irq_save();
+	struct kprof_hook *hook = raw_cpu_ptr(&kprof_hook);
+
+	if (hook->shadow && hook->shadow->task == task) {
+		struct kprof_tree *tree = &hook->cpu->tree;
+		u64 now = kprof_arch_cycles();
+		char name[TASK_COMM_LEN];
+
+		pause_here(hook, now);
+		strscpy_pad(name, new_name, sizeof(name));
+		kprof_shadow_intern(hook->shadow, hook->top, tree,
+				    kprof_tree_task_root(tree, task, name));
+		kprof_hook_resume(hook, now);
+	}
+	kprof_arch_irq_restore(flags);
+}
+
+void kprof_tasks_start_cpu(struct kprof_cpu *cpu)
+{
+	struct kprof_hook *hook = this_cpu_ptr(&kprof_hook);
+	struct kprof_shadow *shadow = kprof_pool_find(current);
+	u64 now = kprof_arch_cycles();
+
+	if (shadow)
+		shadow->tree = NULL;
+	hook->closed |= KPROF_HOOK_BUSY;
+	hook->cpu = cpu;
+	hook->costs = cpu->costs;
+	hook->no_frame.node = cpu->tree.cut_markers[KPROF_PATH_TASK];
+	enter_task(hook, current);
+	kprof_hook_resume(hook, now);
+}
+
+void kprof_tasks_stop_cpu(struct kprof_cpu *cpu)
+{
+	struct kprof_hook *hook = this_cpu_ptr(&kprof_hook);
+
+	pause_here(hook, kprof_arch_cycles());
+	leave_task(hook);
+	cpu->calls.returns += hook->returns;
+	hook->returns = 0;
+	hook->cpu = NULL;
+	hook->closed = KPROF_HOOK_OFF;
+}
+
+static struct kprof_probe switch_probe = { .name = "sched_switch", .function = on_switch };
+static struct kprof_probe rename_probe = { .name = "task_rename", .function = on_rename };
+
+int kprof_tasks_follow(void)
+{
+	unsigned int id;
+	int err;
+
+	for_each_possible_cpu(id) {
+		struct kprof_hook *hook = per_cpu_ptr(&kprof_hook, id);
+
+		hook->top = &hook->no_frame;
+		hook->limit = &hook->no_frame;
+	}
+
+	err = kprof_probe_attach(&switch_probe);
+	if (err)
+		return err;
+	kprof_unhookable_function = (unsigned long)switch_probe.tracepoint->iterator;
+	err = kprof_probe_attach(&rename_probe);
+	if (err)
+		kprof_probe_detach(&switch_probe);
+	return err;
+}
+
+void kprof_tasks_unfollow(void)
+{
+	kprof_probe_detach(&rename_probe);
+	kprof_probe_detach(&switch_probe);
+}

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Stores one sample. Runs with interrupts off, in an NMI on x86 hardware. */
+#include "../exact/exact.h"
+#include "sampler.h"
+
+static bool is_root_of(const struct kprof_node *root, const struct task_struct *task)
+{
+	return root && root->kind == (task->flags & PF_KTHREAD ? KPROF_PATH_KTHREAD :
+								 KPROF_PATH_TASK) &&
+	       kprof_root_is_named(root, task->comm);
+}
+
+static struct kprof_node *task_root(struct kprof_cpu *cpu)
+{
+	struct kprof_sampler *sampler = cpu->sampler;
+
+	if (!is_root_of(sampler->last_root, current))
+		sampler->last_root = kprof_tree_task_root(&cpu->tree, current, current->comm);
+	return sampler->last_root;
+}
+
+/* Returns the kind of root if an interrupt was hit, or else 0. */
+static u8 interrupted_context(const struct kprof_source *source)
+{
+	if (hardirq_count() > (source->is_interrupt ? HARDIRQ_OFFSET : 0))
+		return KPROF_PATH_HARDIRQ;
+	return in_serving_softirq() ? KPROF_PATH_SOFTIRQ : 0;
+}
+
+static struct kprof_node *unwound_path(struct kprof_source *source, struct pt_regs *regs)
+{
+	struct kprof_cpu *cpu = source->cpu;
+	struct kprof_chain *chain = &cpu->sampler->chain;
+	u8 context = interrupted_context(source);
+	struct kprof_tree *tree = &cpu->tree;
+	struct kprof_node *node = context ? kprof_tree_root(tree, context) : task_root(cpu);
+	unsigned int depth;
+
+	kprof_unwind(&cpu->sampler->unwinder, regs, context, chain);
+	if (unlikely(chain->truncated))
+		node = kprof_tree_step(tree, node, KPROF_PATH_TRUNCATED, 0);
+
+	for (depth = chain->depth; depth--; ) {
+		struct kprof_node *child = node->first_callee;
+
+		if (child->key != chain->callers[depth]) {
+			child = kprof_tree_step(tree, node, KPROF_PATH_FRAME,
+						chain->callers[depth]);
+			if (!child->cut)
+				node->first_callee = child;
+		}
+		node = child;
+	}
+	return node;
+}
+
+static void store(struct kprof_source *source, struct pt_regs *regs, u64 period, u64 time_ns)
+{
+	struct kprof_cpu *cpu = source->cpu;
+	bool in_guest = current->flags & PF_VCPU && !interrupted_context(source);
+	unsigned long pc = user_mode(regs) || in_guest ? 0 : instruction_pointer(regs);
+	bool exact = IS_ENABLED(KPROF_EXACT) && kprof_rate_is_exact(cpu->capture->hz);
+	struct kprof_node *node = NULL;
+
+	if (exact) {
+		/* Even a sample from user mode must not touch the tree under the hook's feet. */
+		node = kprof_exact_interrupted_path(pc, source->is_interrupt && !in_nmi());
+		if (!node) {
+			source->counts.in_hook++;
+			return;
+		}
+	}
+	if (in_guest)
+		node = kprof_tree_root(&cpu->tree, KPROF_PATH_GUEST);
+	else if (!pc)
+		node = task_root(cpu);
+	else if (!exact)
+		node = unwound_path(source, regs);
+
+	node = kprof_tree_leaf(&cpu->tree, node, source->index, pc);
+	if (unlikely(!node)) {
+		source->counts.lost++;
+		return;
+	}
+	node->weight += period;
+	node->count++;
+	cpu->tree.cut += node->cut;
+	kprof_ring_push(&cpu->ring, (struct kprof_sample_row){ time_ns, node->id, current->pid });
+}
+
+void kprof_sampler_record(struct kprof_source *source, struct pt_regs *regs, u64 period,
+			  u64 time_ns)
+{
+	struct kprof_cpu *cpu = source->cpu;
+	struct kprof_sampler *sampler = cpu->sampler;
+
+	if (!READ_ONCE(cpu->running) || !kprof_scope_covers(&cpu->capture->scope, current))
+		return;
+
+	source->counts.produced++;
+	if (unlikely(sampler->busy || !regs)) {
+		source->counts.lost++;
+		return;
+	}
+	WRITE_ONCE(sampler->busy, true);
+	barrier();
+	store(source, regs, period, time_ns);
+	barrier();
+	WRITE_ONCE(sampler->busy, false);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* The sampling engine: interrupt sources (timer.c, pmu.c) feed kprof_sampler_record(). */
+#ifndef KPROF_SAMPLER_H
+#define KPROF_SAMPLER_H
+
+#include "../capture.h"
+#include "timer.h"
+#include "unwind.h"
+
+/* One event on one CPU. */
+struct kprof_source {
+	struct kprof_cpu *cpu;
+	struct kprof_event_counts counts;
+	u8 index;
+	bool is_timer;
+	bool is_interrupt;		/* or else a software event, raised by a plain call */
+	struct perf_event *counter;
+	struct kprof_timer timer;
+};
+
+struct kprof_sampler {
+	bool busy;			/* an NMI may arrive while a sample is being stored */
+	struct kprof_node *last_root;
+	struct kprof_source sources[KPROF_MAX_EVENTS];
+	struct kprof_chain chain;
+	struct kprof_unwinder unwinder;
+};
+
+extern const struct kprof_engine kprof_sample_engine;
+
+int kprof_sampler_check_armed(struct kprof_capture *capture, const struct kprof_request *request);
+void kprof_sampler_record(struct kprof_source *source, struct pt_regs *regs, u64 period,
+			  u64 time_ns);
+
+#endif

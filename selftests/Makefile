@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: GPL-2.0
+# Builds test programs: host/X as $(OUT)/host/X, and so on. TOOLS holds the libkprof.a to link.
+
+OUT ?= ../build/selftests
+TOOLS ?= ../build/tools
+CFLAGS ?= -O2 -g
+SUITES ?= timed parallel bench
+
+flags := $(shell $(MAKE) -s -C ../tools print-flags) -Werror -I. \
+	-isystem $(shell guest/fetch-kernel-tools)/tools/testing/selftests
+libs := $(shell $(MAKE) -s -C ../tools print-libs)
+
+support := $(patsubst %.c,$(OUT)/%.o,$(wildcard lib/*.c))
+programs := $(patsubst %.c,$(OUT)/%,$(wildcard $(SUITES:=/*.c)))
+
+all: $(programs)
+
+$(programs): %: %.o $(support) $(TOOLS)/libkprof.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(libs)
+
+$(OUT)/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(flags) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+-include $(support:.o=.d) $(programs:=.d)

@@ -1,0 +1,72 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash disable=SC2034
+# Paths and helpers for the scripts that set up and run guests.
+
+set -euo pipefail
+
+guest_dir=$(dirname "$(realpath "${BASH_SOURCE[0]}")")
+top=$(realpath "$guest_dir/../..")
+cache=${KPROF_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/kprof}
+PATH=$PATH:/usr/sbin:/sbin
+
+say() {
+	echo "kprof: $*" >&2
+}
+
+die() {
+	say "$@"
+	exit 1
+}
+
+on_debian_12() {
+	grep -qx 'VERSION_CODENAME=bookworm' /etc/os-release && grep -qx 'ID=debian' /etc/os-release
+}
+
+# The kernels that `make check` boots.
+test_kernels() {
+	if on_debian_12; then
+		echo 6.1 6.12 7.3
+	else
+		echo installed
+	fi
+}
+
+default_kernel() {
+	test_kernels | cut -d' ' -f1
+}
+
+# apt_private DIR SUITE TOOL ARG...
+# Runs apt-get or apt-cache with its state in DIR: it needs no root and
+# sees nothing as installed. The mirrors are the system's own.
+apt_private() {
+	local state=$1/apt suite=$2 tool=$3
+	local options=(-o "Dir::State::Lists=$state/lists" -o Dir::State::Status=/dev/null
+		-o "Dir::Cache=$state" -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=1)
+	shift 3
+
+	if [ "$suite" != bookworm ]; then
+		options+=(-o "Dir::Etc::SourceList=$state/sources.list"
+			-o Dir::Etc::SourceParts=/dev/null -o "APT::Default-Release=$suite")
+	fi
+	"$tool" "${options[@]}" "$@"
+}
+
+# apt_prepare DIR SUITE
+apt_prepare() {
+	local state=$1/apt suite=$2 mirror name
+
+	mkdir -p "$state/lists/partial" "$state/archives/partial"
+	# shellcheck disable=SC2016
+	mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' |
+		sed -n 1p)
+	for name in "${suite%-backports}" "$suite"; do
+		echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $name main"
+	done | uniq >"$state/sources.list"
+	apt_private "$1" "$suite" apt-get -qq update
+}
+
+# kprofctl and the programs that run in guests.
+build_programs() {
+	make -s -j"$(nproc)" -C "$top/tools" CFLAGS='-O2 -g -Werror'
+	make -s -j"$(nproc)" -C "$top/selftests"
+}

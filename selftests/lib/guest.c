@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Working the real module and the fixture. */
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/ioctl.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "support.h"
+
+void load_kprof(void)
+{
+	run(access("/sys/module/kprof", F_OK) ? "insmod \"$MODULES/kprof.ko\"" : "kprofctl reset");
+}
+
+void start(const char *options)
+{
+	load_kprof();
+	run("kprofctl start %s", options);
+}
+
+struct json_object *stop_and_report(void)
+{
+	struct json_object *report =
+		run_json("kprofctl stop && kprofctl dump >/dev/null && kprofctl report --json");
+
+	if (!is_accounted_for(report))
+		fail("the report's counts do not add up");
+	return report;
+}
+
+long fixture(enum fixture_operation operation, unsigned long argument)
+{
+	static int device;
+	long result;
+
+	if (!device)
+		device = open("/dev/kprof_fixture", O_RDWR | O_CLOEXEC);
+	result = ioctl(device, FIXTURE_REQUEST(operation), argument);
+	if (result < 0)
+		fail("fixture operation %d: %s", operation, g_strerror(errno));
+	return result;
+}
+
+pid_t fixture_in_child(const char *name, enum fixture_operation operation, unsigned long argument)
+{
+	pid_t child = fork();
+
+	if (!child) {
+		prctl(PR_SET_NAME, name);
+		fixture(operation, argument);
+		_exit(0);
+	}
+	return child;
+}
+
+void write_file(const char *path, const char *content)
+{
+	int fd = open(path, O_WRONLY | O_TRUNC | O_CREAT | O_CLOEXEC, 0644);
+
+	if (fd < 0 || write(fd, content, strlen(content)) < 0)
+		fail("cannot write '%s' to %s: %s", content, path, g_strerror(errno));
+	close(fd);
+}

@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Looking things up in kprofctl's output. */
+#include <math.h>
+#include <stdio.h>
+
+#include "support.h"
+
+struct json_object *member(struct json_object *object, const char *path)
+{
+	struct json_object *found;
+
+	return json_pointer_get(object, path, &found) ? NULL : found;
+}
+
+static struct json_object *required(struct json_object *object, const char *path)
+{
+	struct json_object *found = member(object, path);
+
+	if (!found)
+		fail("no %s in %.300s", path, json_object_to_json_string(object));
+	return found;
+}
+
+double number(struct json_object *object, const char *path)
+{
+	return json_object_get_double(required(object, path));
+}
+
+const char *text(struct json_object *object, const char *path)
+{
+	return json_object_get_string(required(object, path));
+}
+
+struct json_object **elements(struct json_object *object, const char *path)
+{
+	struct json_object *array = required(object, path);
+	size_t length = json_object_array_length(array);
+	struct json_object **list = keep(g_new0(struct json_object *, length + 1));
+
+	for (size_t i = 0; i < length; i++)
+		list[i] = json_object_array_get_idx(array, i);
+	return list;
+}
+
+struct json_object *find_function(struct json_object *report, const char *name)
+{
+	struct json_object **row = elements(report, "/functions");
+
+	while (*row && strcmp(text(*row, "/name"), name) != 0)
+		row++;
+	return *row;
+}
+
+struct json_object *function(struct json_object *report, const char *name)
+{
+	struct json_object *row = find_function(report, name);
+
+	if (!row)
+		fail("the report has no function %s", name);
+	return row;
+}
+
+double per_call(struct json_object *report, const char *name, const char *path)
+{
+	struct json_object *row = function(report, name);
+
+	return number(row, path) / number(row, "/calls");
+}
+
+bool has_note(struct json_object *report, const char *part)
+{
+	return strstr(text(report, "/notes"), part);
+}
+
+const char *stack_of(struct json_object *sample)
+{
+	GString *stack = g_string_new(NULL);
+
+	for (struct json_object **frame = elements(sample, "/stack"); *frame; frame++)
+		g_string_append_printf(stack, "%s<", json_object_get_string(*frame));
+	return keep(g_string_free(stack, FALSE));
+}
+
+bool is_near(const char *what, double value, double truth, double tolerance)
+{
+	if (fabs(value - truth) <= tolerance)
+		return true;
+	fprintf(stderr, "# %s is %.10g, not %.10g within %.4g\n", what, value, truth, tolerance);
+	return false;
+}
+
+bool contains(const char *whole, const char *part)
+{
+	if (!strstr(whole, part))
+		fprintf(stderr, "# '%s' is not in: %.2000s\n", part, whole);
+	return strstr(whole, part);
+}
+
+bool is_accounted_for(struct json_object *report)
+{
+	bool whole = !member(report, "/calls") ||
+		     is_near("returns + open + missed",
+			     number(report, "/calls/returns") + number(report, "/calls/open") +
+				     number(report, "/calls/missed"),
+			     number(report, "/calls/entries"), 0);
+
+	for (struct json_object **event = elements(report, "/events"); *event; event++)
+		whole &= is_near("kept + lost + in_hook",
+				 number(*event, "/kept") + number(*event, "/lost") +
+					 number(*event, "/in_hook"),
+				 number(*event, "/produced"), 0);
+	return whole;
+}

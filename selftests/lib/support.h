@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/*
+ * Drives kprofctl as a user would. A helper that fails ends the test, with the
+ * reason; as each test is a process, what helpers return is never freed.
+ */
+#ifndef SUPPORT_H
+#define SUPPORT_H
+
+#include <glib.h>
+#include <json.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+#include "fixture/fixture.h"
+
+struct outcome {
+	int status;	/* as a shell gives it */
+	char *out;
+	char *err;
+};
+
+G_GNUC_NORETURN G_GNUC_PRINTF(1, 2) void fail(const char *format, ...);
+/* Hands a block to the test, for good. */
+void *keep(void *block);
+
+/* Each takes a shell command. */
+G_GNUC_PRINTF(1, 2) struct outcome try_run(const char *format, ...);
+G_GNUC_PRINTF(1, 2) char *run(const char *format, ...);
+G_GNUC_PRINTF(1, 2) struct json_object *run_json(const char *format, ...);
+/* Whether it fails with nothing on stdout and one line on stderr, which contains @cause. */
+G_GNUC_PRINTF(2, 3) bool is_refused(const char *cause, const char *format, ...);
+G_GNUC_PRINTF(1, 2) pid_t run_in_background(const char *format, ...);
+/* Sends @signal, unless it is 0, and returns the exit status. */
+int finish(pid_t child, int signal);
+/* Runs @command until it succeeds; fails after a minute. */
+void wait_until(const char *command);
+
+/* @path is a JSON pointer. member() gives NULL where the others fail. */
+struct json_object *member(struct json_object *object, const char *path);
+double number(struct json_object *object, const char *path);
+const char *text(struct json_object *object, const char *path);
+/* The row of a flat report. find_function() gives NULL where function() fails. */
+struct json_object *find_function(struct json_object *report, const char *name);
+struct json_object *function(struct json_object *report, const char *name);
+double per_call(struct json_object *report, const char *name, const char *path);
+bool has_note(struct json_object *report, const char *part);
+/* A stack of --view samples, as "inner<outer<". */
+const char *stack_of(struct json_object *sample);
+
+/* The elements of an array, ending with NULL. */
+struct json_object **elements(struct json_object *object, const char *path);
+
+/* Prints both figures if they are further apart than that. */
+bool is_near(const char *what, double value, double truth, double tolerance);
+bool contains(const char *whole, const char *part);
+double now_ns(void);
+
+/* In a guest. */
+void load_kprof(void);		/* or, if it is loaded, discards its capture */
+void start(const char *options);
+struct json_object *stop_and_report(void);
+/* Whether entries = returns + open + missed, and produced = kept + lost + in_hook. */
+bool is_accounted_for(struct json_object *report);
+long fixture(enum fixture_operation operation, unsigned long argument);
+/* A child process that does one operation and exits. */
+pid_t fixture_in_child(const char *name, enum fixture_operation operation, unsigned long argument);
+void write_file(const char *path, const char *content);
+
+#endif

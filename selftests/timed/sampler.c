@@ -1,0 +1,116 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sampler on the timer, against the fixture's known split. */
+#include "lib/test.h"
+
+/* Within four standard deviations of a binomial. */
+static bool has_share(struct json_object *report, const char *name, double share)
+{
+	double split_ns = number(function(report, "fixture_split"), "/total_ns");
+	double samples = split_ns * number(report, "/hz") / 1e9;
+
+	return is_near(name, number(function(report, name), "/self_ns") / split_ns, share,
+		       4 * sqrt(share * (1 - share) / samples));
+}
+
+static bool split_is_right(struct json_object *report)
+{
+	return has_share(report, "fixture_share_60", 0.6) &&
+	       has_share(report, "fixture_share_30", 0.3) && has_share(report, "fixture_share_10", 0.1);
+}
+
+/* A round of the split lasts one period, so a timer without jitter would see one function. */
+TEST(shares_match_periodic_work)
+{
+	struct json_object *report;
+
+	start("--hz 10000");
+	fixture(FIXTURE_SPLIT, 5000);
+	report = stop_and_report();
+
+	EXPECT_STREQ("sample", text(report, "/engine"));
+	EXPECT_TRUE(split_is_right(report));
+	EXPECT_NEAR(5e8, number(function(report, "fixture_split"), "/total_ns"), 2e7);
+	EXPECT_NEAR(10000, number(report, "/events/0/achieved_hz"), 100);
+	EXPECT_EQ(NULL, member(function(report, "fixture_share_60"), "/calls"));
+	EXPECT_TRUE(has_note(report, "there is no cycle counter"));
+	EXPECT_TRUE(has_note(report, "interrupts off"));
+}
+
+TEST(totals_are_whole_when_the_ring_overflows)
+{
+	struct json_object *report;
+
+	start("--hz 100k --buffer 4K");
+	fixture(FIXTURE_SPLIT, 2000);
+	report = stop_and_report();
+
+	EXPECT_TRUE(split_is_right(report));
+	EXPECT_EXACTLY(0, number(report, "/lost"));
+	EXPECT_EXACTLY(number(report, "/samples") - 256, number(report, "/timestamps_dropped"));
+	EXPECT_NEAR(number(report, "/duration_ns"), number(report, "/events/0/weight"), 1e5);
+}
+
+TEST(a_sample_has_pc_chain_task_and_time)
+{
+	double before_ns, after_ns, previous_ns = 0;
+	unsigned int seen = 0, in_softirq = 0;
+	pid_t child;
+
+	start("--hz 20k");
+	before_ns = now_ns();
+	fixture(FIXTURE_INTERRUPTS, 100000);
+	child = fixture_in_child("bad\xff\033\"name\n", FIXTURE_SPLIT, 500);
+	finish(child, 0);
+	fixture(FIXTURE_INTERRUPTS, 0);
+	after_ns = now_ns();
+	stop_and_report();
+
+	for (struct json_object **sample = elements(run_json("kprofctl report --view samples --json"),
+						    "/timeline"); *sample; sample++) {
+		const char *stack = stack_of(*sample);
+
+		ASSERT_GT(number(*sample, "/time_ns"), previous_ns);
+		previous_ns = number(*sample, "/time_ns");
+		if (g_str_has_prefix(stack, "fixture_in_softirq<")) {
+			in_softirq++;
+			ASSERT_STREQ("[softirq]", text(*sample, "/task"));
+			ASSERT_EQ(NULL, strstr(stack, "fixture_split"));
+		}
+		if (!g_str_has_prefix(stack, "fixture_share_60<"))
+			continue;
+		seen++;
+		ASSERT_TRUE(contains(stack, "fixture_share_60<fixture_split<fixture_run_timed<"));
+		ASSERT_TRUE(contains(stack, "<__x64_sys_ioctl<"));
+		ASSERT_TRUE(g_str_has_prefix(text(*sample, "/pc"), "fixture_share_60+0x"));
+		ASSERT_STREQ("bad\\xff\\x1b\"name\\x0a", text(*sample, "/task"));
+		ASSERT_EQ(child, (pid_t)number(*sample, "/tid"));
+		ASSERT_TRUE(previous_ns > before_ns && previous_ns < after_ns);
+	}
+	EXPECT_NEAR(600, seen, 100);
+	EXPECT_GT(in_softirq, 10);
+}
+
+TEST(chains_past_the_depth_limit_share_a_marked_root)
+{
+	struct json_object *report;
+
+	start("--hz 20k");
+	for (int i = 0; i < 20; i++)
+		fixture(FIXTURE_RECURSE_AND_SPIN, 300);
+	report = stop_and_report();
+
+	EXPECT_NEAR(410, number(report, "/events/0/truncated"), 40);
+	EXPECT_TRUE(has_note(report, "incomplete call chains"));
+	EXPECT_NEAR(2.06e7, number(function(report, "fixture_recurse"), "/total_ns"), 1e6);
+}
+
+TEST(names_do_not_depend_on_kptr_restrict)
+{
+	write_file("/proc/sys/kernel/kptr_restrict", "2");
+	start("");
+	fixture(FIXTURE_SPLIT, 500);
+	EXPECT_STREQ("fixture_share_60", text(stop_and_report(), "/functions/0/name"));
+	write_file("/proc/sys/kernel/kptr_restrict", "0");
+}
+
+TEST_HARNESS_MAIN

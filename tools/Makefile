@@ -1,0 +1,40 @@
+# SPDX-License-Identifier: GPL-2.0
+# Builds $(OUT)/kprofctl, and libkprof.a with all but main() for the tests.
+
+OUT ?= ../build/tools
+PKG_CONFIG ?= pkg-config
+CFLAGS ?= -O2 -g
+
+packages := glib-2.0 libnl-genl-3.0 json-c smartcols libzstd
+# As system headers, so that warnings are about our code alone.
+includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages) 2>/dev/null))
+tool_flags := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -I$(CURDIR) -I$(CURDIR)/../include/uapi \
+	$(includes)
+tool_libs := $(shell $(PKG_CONFIG) --libs $(packages) 2>/dev/null) -lpfm -lm
+
+objects := $(patsubst %.c,$(OUT)/%.o,$(wildcard */*.c))
+
+$(OUT)/kprofctl: $(OUT)/main.o $(OUT)/libkprof.a
+	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(tool_libs)
+
+$(OUT)/libkprof.a: $(objects)
+	rm -f $@
+	$(AR) qcs $@ $^
+
+$(OUT)/%.o: %.c Makefile | libraries
+	@mkdir -p $(@D)
+	$(CC) $(tool_flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+libraries:
+	@$(PKG_CONFIG) --exists $(packages) || { \
+		echo "kprofctl needs the development files of $(packages) and libpfm4;" \
+		     "on Debian 12, 'make deps' installs them" >&2; exit 1; }
+
+print-flags:
+	@echo $(tool_flags)
+
+print-libs:
+	@echo $(tool_libs)
+
+.PHONY: libraries print-flags print-libs
+-include $(objects:.o=.d) $(OUT)/main.d

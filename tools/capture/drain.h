@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Brings a profile up to date with the module's capture. */
+#ifndef KPROF_DRAIN_H
+#define KPROF_DRAIN_H
+
+#include "link.h"
+#include "model/profile.h"
+
+/* The description and each CPU's counts; no tables. */
+bool kprof_drain_counts(struct kprof_link *link, struct kprof_profile *profile, GError **error);
+/*
+ * Everything. The profile's samples are replaced by those that came after
+ * them; with @release, the module may then reuse the space of the old ones.
+ */
+bool kprof_drain(struct kprof_link *link, struct kprof_profile *profile, bool release,
+		 GError **error);
+
+#endif

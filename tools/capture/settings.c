@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "settings.h"
+#include "util/quantity.h"
+
+#define DEFAULT_RING_BYTES	(4 << 20)
+#define DEFAULT_MAX_PATHS	2000000
+
+struct kprof_settings *kprof_settings_new(GOptionContext *context)
+{
+	struct kprof_settings *settings = g_new0(struct kprof_settings, 1);
+	const GOptionEntry options[] = {
+		{ "hz", 0, 0, G_OPTION_ARG_FILENAME, &settings->hz_text,
+		  "Samples a second (4000); above 100k, time every call exactly", "N" },
+		{ "event", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &settings->event_names,
+		  "Sample on these events (cycles, or else the timer)", "EVENT,..." },
+		{ "period", 'c', 0, G_OPTION_ARG_FILENAME, &settings->period_text,
+		  "Sample once in this many events, instead of at a rate", "N" },
+		{ "only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings->only,
+		  "Exact engine: time only these functions", "GLOB,..." },
+		{ "skip", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings->skip,
+		  "Exact engine: leave these functions in their callers' time", "GLOB,..." },
+		{ "buffer", 0, 0, G_OPTION_ARG_FILENAME, &settings->buffer_text,
+		  "Each CPU's ring of timestamped samples (4M)", "SIZE" },
+		{ "max-paths", 0, 0, G_OPTION_ARG_FILENAME, &settings->max_paths_text,
+		  "The most call paths that each CPU keeps (2M)", "N" },
+		G_OPTION_ENTRY_NULL
+	};
+
+	g_option_context_add_main_entries(context, options, NULL);
+	kprof_scope_add_options(&settings->scope, context);
+	return settings;
+}
+
+static bool resolve_globs(const char *option, char ***globs, GError **error)
+{
+	if (!kprof_parse_list(option, globs, KPROF_MAX_GLOBS, error))
+		return false;
+	for (char **glob = *globs; glob && *glob; glob++)
+		if (strlen(*glob) > KPROF_MAX_GLOB_LEN)
+			return kprof_fail_usage(error, "%s '%.20s...' is longer than %d bytes",
+						option, *glob, KPROF_MAX_GLOB_LEN);
+	return true;
+}
+
+bool kprof_settings_resolve(struct kprof_settings *settings, GError **error)
+{
+	settings->hz = KPROF_DEFAULT_HZ;
+	settings->ring_bytes = DEFAULT_RING_BYTES;
+	settings->max_paths = DEFAULT_MAX_PATHS;
+	if (!kprof_parse_quantity("--hz", settings->hz_text, KPROF_QUANTITY_HZ, 1, KPROF_MAX_HZ,
+				  &settings->hz, error) ||
+	    !kprof_parse_quantity("-c", settings->period_text, KPROF_QUANTITY_COUNT, 1, INT32_MAX,
+				  &settings->period, error) ||
+	    !kprof_parse_quantity("--buffer", settings->buffer_text, KPROF_QUANTITY_BYTES,
+				  KPROF_MIN_RING_BYTES, KPROF_MAX_RING_BYTES, &settings->ring_bytes,
+				  error) ||
+	    !kprof_parse_quantity("--max-paths", settings->max_paths_text, KPROF_QUANTITY_COUNT,
+				  KPROF_MIN_PATHS, KPROF_MAX_PATHS, &settings->max_paths, error))
+		return false;
+	if (settings->period && settings->hz_text && settings->hz <= KPROF_MAX_SAMPLE_HZ)
+		return kprof_fail_usage(error, "--hz and -c both set how often to sample; give one");
+
+	return resolve_globs("--only", &settings->only, error) &&
+	       resolve_globs("--skip", &settings->skip, error) &&
+	       kprof_events_resolve(&settings->events, &settings->event_names, error) &&
+	       kprof_scope_resolve(&settings->scope, error);
+}
+
+bool kprof_settings_given(const struct kprof_settings *settings)
+{
+	return settings->hz_text || settings->period_text || settings->buffer_text ||
+	       settings->max_paths_text || settings->event_names || settings->only ||
+	       settings->skip || settings->scope.cpus_text || settings->scope.pid_text ||
+	       settings->scope.cgroup_text;
+}
+
+void kprof_settings_free(struct kprof_settings *settings)
+{
+	g_free(settings->hz_text);
+	g_free(settings->period_text);
+	g_free(settings->buffer_text);
+	g_free(settings->max_paths_text);
+	g_strfreev(settings->event_names);
+	g_strfreev(settings->only);
+	g_strfreev(settings->skip);
+	kprof_scope_clear(&settings->scope);
+	g_free(settings);
+}

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "capture/control.h"
+#include "capture/drain.h"
+#include "file/writer.h"
+#include "util/text.h"
+#include "workload.h"
+
+#define MAX_INTERVAL_NS 1000000000
+
+struct recording {
+	struct kprof_link *link;
+	struct kprof_profile *profile;
+	struct kprof_writer *writer;
+};
+
+/* Samples are released one drain late, so the ring holds two intervals; two more are slack. */
+static uint64_t drain_interval_ns(const struct kprof_settings *settings)
+{
+	double hz = settings->period ? KPROF_MAX_SAMPLE_HZ :
+		    settings->hz > KPROF_MAX_SAMPLE_HZ ? KPROF_DEFAULT_HZ : (double)settings->hz;
+	/* The module rounds the size down to a power of two. */
+	uint64_t rows = (1ULL << g_bit_nth_msf(settings->ring_bytes, -1)) /
+			sizeof(struct kprof_sample_row);
+	double fill_ns = (double)rows * 1e9 / hz / MAX(settings->events.count, 1);
+
+	return (uint64_t)MIN(fill_ns / 4, MAX_INTERVAL_NS);
+}
+
+static bool save_progress(const struct recording *recording, bool last, GError **error)
+{
+	return kprof_drain(recording->link, recording->profile, true, error) &&
+	       kprof_writer_checkpoint(recording->writer, recording->profile, last, error);
+}
+
+static bool record(const struct recording *recording, struct kprof_workload *workload,
+		   uint64_t interval_ns, GError **error)
+{
+	struct kprof_profile *profile = recording->profile;
+
+	/* Another kprofctl may stop the capture, which ends the recording too. */
+	while (profile->capture.state == KPROF_STATE_RUNNING &&
+	       kprof_workload_wait(workload, kprof_workload_elapsed_ns(workload) + interval_ns))
+		if (!save_progress(recording, false, error))
+			return false;
+	return kprof_control_send(recording->link, KPROF_CMD_STOP, profile, error) &&
+	       save_progress(recording, true, error);
+}
+
+static bool run_record(struct kprof_invocation *invocation, GError **error)
+{
+	struct kprof_settings *settings kprof_auto(kprof_settings) =
+		kprof_settings_new(invocation->options);
+	struct kprof_workload *workload kprof_auto(kprof_workload) =
+		kprof_workload_new(invocation->options);
+	struct kprof_profile *profile kprof_auto(kprof_profile) = kprof_profile_new();
+	struct kprof_writer *writer kprof_auto(kprof_writer) = NULL;
+	struct kprof_link *link kprof_auto(kprof_link) = NULL;
+	g_autofree char *output = NULL;
+	const GOptionEntry options[] = { KPROF_OUTPUT_OPTION(&output), G_OPTION_ENTRY_NULL };
+	const char *path;
+
+	if (!kprof_parse(invocation, options, error) || !kprof_settings_resolve(settings, error) ||
+	    !kprof_workload_prepare(workload, invocation, error))
+		return false;
+	path = output ? output : KPROF_DEFAULT_FILE;
+	link = kprof_link_open(error);
+	writer = link ? kprof_writer_open(path, error) : NULL;
+	if (!writer || !kprof_control_start(link, settings, true, profile, error) ||
+	    !kprof_drain_counts(link, profile, error))
+		return false;
+	kprof_announce_start(profile);
+	if (!workload->command && !workload->duration_ns)
+		kprof_tell("recording until Ctrl-C");
+	if (!kprof_workload_start(workload, error)) {
+		kprof_control_send(link, KPROF_CMD_RESET, profile, NULL);
+		return false;
+	}
+
+	if (!record(&(struct recording){ link, profile, writer }, workload,
+		    drain_interval_ns(settings), error)) {
+		if (kprof_control_send(link, KPROF_CMD_STOP, profile, NULL))
+			g_prefix_error(error, "the profile is still in the kernel for 'kprofctl dump': ");
+		return false;
+	}
+	kprof_control_send(link, KPROF_CMD_RESET, profile, NULL);
+	kprof_announce_saved(profile, path);
+	invocation->exit_status = kprof_workload_finish(workload);
+	return true;
+}
+
+const struct kprof_command kprof_record_command = {
+	.name = "record",
+	.operands = "[-- COMMAND...]",
+	.summary = "Capture to a file for a time, during a command, or until Ctrl-C",
+	.examples = "  kprofctl record --hz 10M -- cp -r /usr/include /tmp\n"
+		    "  kprofctl record -d 30 -o busy.data\n"
+		    "  kprofctl record -p 1234 -e cycles,instructions",
+	.run = run_record,
+};

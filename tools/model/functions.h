@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Functions as reports show them: the symbols, with the pieces of one function joined. */
+#ifndef KPROF_FUNCTIONS_H
+#define KPROF_FUNCTIONS_H
+
+#include "profile.h"
+
+struct kprof_function {
+	char *name;
+	const char *image;
+};
+
+/* The first functions stand for paths without code, and have the path's kind as their index. */
+struct kprof_functions {
+	GArray *list;		/* struct kprof_function */
+	uint32_t *of_symbol;
+};
+
+struct kprof_functions *kprof_functions_new(const struct kprof_profile *profile);
+void kprof_functions_free(struct kprof_functions *functions);
+KPROF_DEFINE_AUTO(kprof_functions);
+
+static inline uint32_t kprof_function_of(const struct kprof_functions *functions,
+					 const struct kprof_path_row *path)
+{
+	return kprof_path_has_code(path) ? functions->of_symbol[path->code.symbol] : path->kind;
+}
+
+static inline const struct kprof_function *kprof_function(const struct kprof_functions *functions,
+							  uint32_t id)
+{
+	return &g_array_index(functions->list, struct kprof_function, id);
+}
+
+#endif

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "model.h"
+
+static bool was_seen(const struct kprof_model *model, uint32_t function)
+{
+	for (unsigned int i = 0; i < model->metric_count; i++) {
+		const struct kprof_bin *bin = &model->histograms[i].bins[function];
+
+		/* A root with no weight of its own is only a heading. */
+		if (bin->count || (function < KPROF_PATH_CALL ? bin->self : bin->total) > 0)
+			return true;
+	}
+	return false;
+}
+
+static int compare_heat(const void *left, const void *right, void *data)
+{
+	const struct kprof_model *model = data;
+	uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+	const struct kprof_bin *bins = model->histograms[0].bins;
+
+	if (bins[a].self != bins[b].self)
+		return bins[a].self > bins[b].self ? -1 : 1;
+	if (bins[a].total != bins[b].total)
+		return bins[a].total > bins[b].total ? -1 : 1;
+	return strcmp(kprof_function(model->functions, a)->name,
+		      kprof_function(model->functions, b)->name);
+}
+
+struct kprof_model *kprof_model_new(const struct kprof_profile *profile, bool with_idle)
+{
+	struct kprof_model *model = g_new0(struct kprof_model, 1);
+
+	model->profile = profile;
+	model->counts = kprof_profile_counts(profile);
+	model->functions = kprof_functions_new(profile);
+	model->metric_count = kprof_metric_count(profile);
+	for (unsigned int i = 0; i < model->metric_count; i++)
+		kprof_histogram_init(&model->histograms[i], profile, model->functions, i, with_idle);
+
+	model->hottest = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	for (uint32_t function = 0; function < model->functions->list->len; function++)
+		if (was_seen(model, function))
+			g_array_append_val(model->hottest, function);
+	g_array_sort_with_data(model->hottest, compare_heat, model);
+	return model;
+}
+
+void kprof_model_free(struct kprof_model *model)
+{
+	for (unsigned int i = 0; i < model->metric_count; i++)
+		kprof_histogram_clear(&model->histograms[i]);
+	kprof_functions_free(model->functions);
+	g_array_unref(model->hottest);
+	g_free(model);
+}
+
+uint64_t kprof_model_samples(const struct kprof_model *model,
+			     const struct kprof_histogram *histogram, const struct kprof_bin *bin)
+{
+	double ticks = bin->self * histogram->metric.ns_per_unit * model->profile->capture.hz / 1e9;
+
+	if (histogram->metric.event != KPROF_EXACT_TIME)
+		return bin->count;
+	return (uint64_t)MIN(ticks + 0.5, 0x1p63);
+}

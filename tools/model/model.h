@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* A profile digested for the reports. */
+#ifndef KPROF_MODEL_H
+#define KPROF_MODEL_H
+
+#include "histogram.h"
+
+struct kprof_model {
+	const struct kprof_profile *profile;
+	struct kprof_cpu_row counts;
+	struct kprof_functions *functions;
+	unsigned int metric_count;
+	struct kprof_histogram histograms[KPROF_MAX_METRICS];
+	GArray *hottest;	/* uint32_t: the functions that were seen, by falling self weight */
+};
+
+struct kprof_model *kprof_model_new(const struct kprof_profile *profile, bool with_idle);
+void kprof_model_free(struct kprof_model *model);
+KPROF_DEFINE_AUTO(kprof_model);
+
+/* Under the exact engine a sample is a tick of the profiling clock. */
+uint64_t kprof_model_samples(const struct kprof_model *model,
+			     const struct kprof_histogram *histogram, const struct kprof_bin *bin);
+
+#endif

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "profile.h"
+#include "util/text.h"
+
+static void free_cpu(void *data)
+{
+	struct kprof_cpu_profile *cpu = data;
+
+	g_array_unref(cpu->paths);
+	g_array_unref(cpu->weights);
+	g_array_unref(cpu->samples);
+	g_free(cpu);
+}
+
+struct kprof_profile *kprof_profile_new(void)
+{
+	struct kprof_symbol unknown = { .name = "[unknown]", .image = "unknown" };
+	struct kprof_profile *profile = g_new0(struct kprof_profile, 1);
+
+	profile->kernel_release = "";
+	profile->host = "";
+	profile->symbols = g_array_new(FALSE, FALSE, sizeof(struct kprof_symbol));
+	profile->cpus = g_ptr_array_new_null_terminated(0, free_cpu, TRUE);
+	profile->build_ids = g_hash_table_new(g_str_hash, g_str_equal);
+	profile->strings = g_string_chunk_new(4096);
+	g_array_append_val(profile->symbols, unknown);
+	return profile;
+}
+
+void kprof_profile_free(struct kprof_profile *profile)
+{
+	g_array_unref(profile->symbols);
+	g_ptr_array_unref(profile->cpus);
+	g_hash_table_unref(profile->build_ids);
+	g_string_chunk_free(profile->strings);
+	g_free(profile);
+}
+
+struct kprof_cpu_profile *kprof_profile_cpu(struct kprof_profile *profile, uint32_t id)
+{
+	struct kprof_cpu_profile *added;
+	int position = 0;
+
+	kprof_for_each_cpu(cpu, profile) {
+		if (cpu->counts.cpu == id)
+			return cpu;
+		position += cpu->counts.cpu < id;
+	}
+	added = g_new0(struct kprof_cpu_profile, 1);
+	added->counts.cpu = id;
+	added->paths = g_array_new(FALSE, FALSE, sizeof(struct kprof_path_row));
+	added->weights = g_array_new(FALSE, TRUE, sizeof(struct kprof_weight_row));
+	added->samples = g_array_new(FALSE, FALSE, sizeof(struct kprof_sample_row));
+	g_ptr_array_insert(profile->cpus, position, added);
+	return added;
+}
+
+/* Every name enters a profile here, so every output can take it for printable UTF-8. */
+const char *kprof_profile_text(struct kprof_profile *profile, const char *bytes, size_t max_length)
+{
+	g_autofree char *text = kprof_text_escape(bytes, max_length);
+
+	return g_string_chunk_insert_const(profile->strings, text);
+}
+
+static void add_event_counts(struct kprof_event_counts *sum, const struct kprof_event_counts *more)
+{
+	sum->produced += more->produced;
+	sum->lost += more->lost;
+	sum->in_hook += more->in_hook;
+	sum->throttled += more->throttled;
+	sum->counted += more->counted;
+	sum->enabled_ns += more->enabled_ns;
+	sum->running_ns += more->running_ns;
+}
+
+struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile)
+{
+	struct kprof_cpu_row sum = { 0 };
+	unsigned int calibrated = 0;
+
+	kprof_for_each_cpu(cpu, profile) {
+		const struct kprof_call_counts *calls = &cpu->counts.calls;
+
+		sum.active_ns += cpu->counts.active_ns;
+		sum.memory_bytes += cpu->counts.memory_bytes;
+		sum.paths += cpu->counts.paths;
+		sum.cut += cpu->counts.cut;
+		sum.ring_dropped += cpu->counts.ring_dropped;
+		sum.calls.entries += calls->entries;
+		sum.calls.returns += calls->returns;
+		sum.calls.open += calls->open;
+		sum.calls.missed += calls->missed;
+		sum.calls.kernel_cycles += calls->kernel_cycles;
+		sum.calls.slow_cycles += calls->slow_cycles;
+		sum.calls.cost_cycles += calls->cost_cycles;
+		sum.calls.spread_cycles = MAX(sum.calls.spread_cycles, calls->spread_cycles);
+		calibrated += calls->cost_cycles != 0;
+		for (unsigned int i = 0; i < KPROF_MAX_EVENTS; i++)
+			add_event_counts(&sum.events[i], &cpu->counts.events[i]);
+	}
+	if (calibrated)
+		sum.calls.cost_cycles /= calibrated;
+	return sum;
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* Values of options, as people type them. Errors name @option and quote @text. */
+#ifndef KPROF_QUANTITY_H
+#define KPROF_QUANTITY_H
+
+#include <stdint.h>
+
+#include "error.h"
+
+enum kprof_quantity {
+	KPROF_QUANTITY_COUNT,
+	KPROF_QUANTITY_HZ,
+	KPROF_QUANTITY_BYTES,
+	KPROF_QUANTITY_NS,	/* typed in seconds unless it has a unit */
+};
+
+/* Leaves @value alone if @text is NULL. */
+bool kprof_parse_quantity(const char *option, const char *text, enum kprof_quantity quantity,
+			  uint64_t min, uint64_t max, uint64_t *value, GError **error);
+/* "0,2-3": sets bits in an array of KPROF_MAX_CPUS / 32 words. */
+bool kprof_parse_cpus(const char *option, const char *text, uint32_t *mask, GError **error);
+/* Splits the values of a repeated option at commas, in place. *@values may be NULL. */
+bool kprof_parse_list(const char *option, char ***values, unsigned int max_count, GError **error);
+
+#endif
