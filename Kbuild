@@ -13,7 +13,7 @@ ifeq ($(CONFIG_X86_64)$(CONFIG_FUNCTION_GRAPH_TRACER)$(CONFIG_DYNAMIC_FTRACE_WIT
 kprof-traced += exact/calibrate exact/returns
 kprof-untraced += exact/engine exact/hook exact/shadow exact/pool exact/seed exact/tasks \
 	exact/boundary exact/filter exact/unwinders arch/x86/trampoline
-kprof-flags += -DKPROF_EXACT
+kprof-flags += -DCONFIG_KPROF_EXACT
 endif
 
 kprof-y := $(patsubst %,kmod/%.o,$(kprof-traced) $(kprof-untraced))

@@ -27,7 +27,7 @@ static int check_request(const struct kprof_request *request)
 	if (security_locked_down(LOCKDOWN_PERF))
 		return kprof_refuse(extack, NULL, -EPERM,
 				    "kernel lockdown is in confidentiality mode, which forbids profiling; boot with lockdown=integrity");
-	if (exact && !IS_ENABLED(KPROF_EXACT))
+	if (exact && !IS_ENABLED(CONFIG_KPROF_EXACT))
 		return kprof_refuse(extack, NULL, -EOPNOTSUPP,
 				    "rates above 100 kHz need the exact engine, which needs x86-64 and CONFIG_FUNCTION_GRAPH_TRACER");
 	if (!exact && (request->only_count || request->skip_count))
@@ -54,7 +54,7 @@ static struct kprof_capture *create(const struct kprof_request *request)
 	capture->max_paths = request->max_paths;
 	capture->rate_limit = request->rate_limit;
 	capture->narrowed = request->only_count;
-	if (IS_ENABLED(KPROF_EXACT) && exact)
+	if (IS_ENABLED(CONFIG_KPROF_EXACT) && exact)
 		capture->engines[capture->engine_count++] = &kprof_exact_engine;
 	if (!exact || request->event_count)
 		capture->engines[capture->engine_count++] = &kprof_sample_engine;

@@ -37,7 +37,7 @@ static void __exit kprof_exit(void)
 	mutex_lock(&kprof_lock);
 	kprof_capture_discard();
 	mutex_unlock(&kprof_lock);
-	if (IS_ENABLED(KPROF_EXACT))
+	if (IS_ENABLED(CONFIG_KPROF_EXACT))
 		kprof_exact_exit();
 	kprof_cpus_exit();
 	destroy_workqueue(kprof_workqueue);

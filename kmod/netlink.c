@@ -222,7 +222,6 @@ static const struct genl_ops operations[] = {
 	COMMAND(KPROF_CMD_STATUS, status_policy),
 	{
 		.cmd = KPROF_CMD_READ,
-		.start = kprof_tables_start,
 		.dumpit = kprof_tables_dump,
 		.policy = read_policy,
 		.maxattr = ARRAY_SIZE(read_policy) - 1,

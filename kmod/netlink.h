@@ -12,7 +12,6 @@ int kprof_netlink_authorize(const struct sk_buff *request, bool exact,
 			    struct netlink_ext_ack *extack);
 
 /* KPROF_CMD_READ, in tables.c */
-int kprof_tables_start(struct netlink_callback *cb);
 int kprof_tables_dump(struct sk_buff *skb, struct netlink_callback *cb);
 
 #endif

@@ -12,6 +12,7 @@ struct cursor {
 	u32 table;
 	u32 cpu;
 	bool show_addresses;
+	bool begun;
 };
 
 static_assert(sizeof(struct cursor) <= sizeof_field(struct netlink_callback, ctx));
@@ -95,9 +96,9 @@ static int open_table(struct netlink_callback *cb, struct cursor *cursor, bool r
 	return cursor->table == KPROF_TABLE_PATHS ? kprof_names_update(kprof_capture) : 0;
 }
 
-int kprof_tables_start(struct netlink_callback *cb)
+/* Not a start callback, because before 6.4 those have no extended ack. */
+static int begin(struct netlink_callback *cb, struct cursor *cursor)
 {
-	struct cursor *cursor = (struct cursor *)cb->ctx;
 	struct nlattr *attrs[KPROF_A_MAX + 1];
 	int err;
 
@@ -110,15 +111,13 @@ int kprof_tables_start(struct netlink_callback *cb)
 		return kprof_refuse(cb->extack, NULL, -EINVAL, "READ needs ID and TABLE");
 
 	*cursor = (struct cursor){
+		.begun = true,
 		.capture_id = nla_get_u32(attrs[KPROF_A_ID]),
 		.table = nla_get_u32(attrs[KPROF_A_TABLE]),
 		.cpu = attrs[KPROF_A_CPU] ? nla_get_u32(attrs[KPROF_A_CPU]) : 0,
 		.next = attrs[KPROF_A_FROM] ? nla_get_u64(attrs[KPROF_A_FROM]) : 0,
 	};
-	mutex_lock(&kprof_lock);
-	err = check_capture(cursor, cb->extack) ?: open_table(cb, cursor, attrs[KPROF_A_RELEASE]);
-	mutex_unlock(&kprof_lock);
-	return err;
+	return check_capture(cursor, cb->extack) ?: open_table(cb, cursor, attrs[KPROF_A_RELEASE]);
 }
 
 static void copy_symbols(const struct cursor *cursor, struct kprof_symbol_row *rows, size_t count)
@@ -196,7 +195,7 @@ static int put_rows(struct sk_buff *skb, struct netlink_callback *cb, struct cur
 			     NLM_F_MULTI, KPROF_CMD_READ);
 	if (!header || nla_put_u64_64bit(skb, KPROF_A_FROM, cursor->next, KPROF_A_PAD))
 		return -EMSGSIZE;
-	room = min(skb_tailroom(skb), (int)U16_MAX) - nla_total_size_64bit(0);
+	room = min_t(int, skb_tailroom(skb), U16_MAX) - nla_total_size_64bit(0);
 	count = min_t(u64, max(room, 0) / row_size, cursor->end - cursor->next);
 	rows = count ? nla_reserve_64bit(skb, KPROF_A_ROWS, count * row_size, KPROF_A_PAD) : NULL;
 	if (!rows) {
@@ -216,7 +215,9 @@ int kprof_tables_dump(struct sk_buff *skb, struct netlink_callback *cb)
 	int result;
 
 	mutex_lock(&kprof_lock);
-	result = check_capture(cursor, cb->extack) ?: put_rows(skb, cb, cursor);
+	result = cursor->begun ? check_capture(cursor, cb->extack) : begin(cb, cursor);
+	if (!result)
+		result = put_rows(skb, cb, cursor);
 	mutex_unlock(&kprof_lock);
 	return result;
 }

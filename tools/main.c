@@ -51,7 +51,7 @@ static bool run(struct kprof_invocation *invocation, GError **error)
 int main(int argc, char **argv)
 {
 	struct kprof_invocation invocation = { .argc = argc - 1, .argv = argv + 1 };
-	char *help_for_command[] = { argc > 2 ? argv[2] : NULL, "--help", NULL };
+	char **help_for_command = (char *[]){ argc > 2 ? argv[2] : NULL, "--help", NULL };
 	g_autoptr(GError) error = NULL;
 
 	/* Names are UTF-8 by the time they are printed, whatever the user's locale. */

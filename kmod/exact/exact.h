@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What the rest of the module sees of the exact engine. Kbuild defines KPROF_EXACT if it is built. */
+/* What the rest of the module sees of the exact engine. Kbuild defines CONFIG_KPROF_EXACT if it is built. */
 #ifndef KPROF_EXACT_H
 #define KPROF_EXACT_H
 
@@ -15,7 +15,7 @@ void kprof_return_trampoline(void);
 
 static inline bool kprof_is_return_trampoline(unsigned long address)
 {
-	return IS_ENABLED(KPROF_EXACT) && address == (unsigned long)kprof_return_trampoline;
+	return IS_ENABLED(CONFIG_KPROF_EXACT) && address == (unsigned long)kprof_return_trampoline;
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include "tasks.h"
 #include "unwinders.h"
 
+static DEFINE_MUTEX(returns_lock);
 static bool held;	/* all of it is set up */
 static bool in_use;	/* by a capture */
 
@@ -25,10 +26,10 @@ static void release_if_unneeded(void)
 
 static void retry_work_fn(struct work_struct *work)
 {
-	mutex_lock(&kprof_lock);
+	mutex_lock(&returns_lock);
 	if (held && !in_use)
 		release_if_unneeded();
-	mutex_unlock(&kprof_lock);
+	mutex_unlock(&returns_lock);
 }
 
 static int set_up(void)
@@ -49,23 +50,26 @@ static int set_up(void)
 
 int kprof_returns_get(void)
 {
-	int err = held ? 0 : set_up();
+	int err;
 
-	lockdep_assert_held(&kprof_lock);
-	if (err)
-		return err;
-	in_use = true;
-	err = kprof_pool_open();
-	if (err)
-		kprof_returns_put();
+	mutex_lock(&returns_lock);
+	err = held ? 0 : set_up();
+	if (!err) {
+		err = kprof_pool_open();
+		if (err)
+			release_if_unneeded();
+	}
+	in_use = !err;
+	mutex_unlock(&returns_lock);
 	return err;
 }
 
 void kprof_returns_put(void)
 {
-	lockdep_assert_held(&kprof_lock);
+	mutex_lock(&returns_lock);
 	in_use = false;
 	release_if_unneeded();
+	mutex_unlock(&returns_lock);
 }
 
 void kprof_returns_exit(void)

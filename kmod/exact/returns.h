@@ -2,7 +2,7 @@
 /*
  * Everything that must exist for as long as any return is hooked: the shadow
  * stacks, the scheduler probe, the unwinder fix-up and the module itself.
- * That can be longer than the capture. Callers hold kprof_lock.
+ * That can be longer than the capture.
  */
 #ifndef KPROF_RETURNS_H
 #define KPROF_RETURNS_H

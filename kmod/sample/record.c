@@ -59,7 +59,7 @@ static void store(struct kprof_source *source, struct pt_regs *regs, u64 period,
 	struct kprof_cpu *cpu = source->cpu;
 	bool in_guest = current->flags & PF_VCPU && !interrupted_context(source);
 	unsigned long pc = user_mode(regs) || in_guest ? 0 : instruction_pointer(regs);
-	bool exact = IS_ENABLED(KPROF_EXACT) && kprof_rate_is_exact(cpu->capture->hz);
+	bool exact = IS_ENABLED(CONFIG_KPROF_EXACT) && kprof_rate_is_exact(cpu->capture->hz);
 	struct kprof_node *node = NULL;
 
 	if (exact) {

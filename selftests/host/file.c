@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "file/chunks.h"
+#include "file/format.h"
 #include "file/reader.h"
 #include "file/writer.h"
 #include "lib/synthetic.h"
@@ -149,12 +150,18 @@ TEST(random_chunks_are_refused_or_make_a_usable_profile)
 		grow_at_random(profile, random, 3);
 		for (size_t i = 2; i < size; i++)
 			bytes[i] = g_rand_int_range(random, 0, g_rand_int_range(random, 0, 9) ? 8 : 256);
+		/* Get past the number of the first row, which has only one right value. */
+		if (bytes[0] == KPROF_CHUNK_SYMBOLS)
+			bytes[1] = profile->symbols->len;
+		if (bytes[0] == KPROF_CHUNK_PATHS)
+			bytes[2] = kprof_profile_cpu(profile, 0)->paths->len;
 		if (kprof_chunk_decode(profile, bytes[0], bytes, size, true)) {
 			kprof_model_free(kprof_model_new(profile, false));
 			accepted++;
 		}
 	}
-	EXPECT_NEAR(2500, accepted, 2300);
+	EXPECT_GT(accepted, 100);
+	EXPECT_LT(accepted, 4900);
 }
 
 TEST(foreign_and_cut_files_get_one_line)

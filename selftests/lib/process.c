@@ -37,7 +37,7 @@ static int shell_status(int status)
 
 struct outcome try_run(const char *format, ...)
 {
-	char *argv[] = { "/bin/sh", "-c", FORMAT_COMMAND(format), NULL };
+	char **argv = (char *[]){ "/bin/sh", "-c", FORMAT_COMMAND(format), NULL };
 	struct outcome outcome;
 	GError *error = NULL;
 

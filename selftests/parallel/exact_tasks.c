@@ -105,6 +105,16 @@ TEST(a_return_under_another_tracer_pins_the_module)
 	write_file(TRACING "kprobe_events", "");
 }
 
+/* Such a thread keeps any tracer from leaving ftrace. */
+TEST(a_thread_that_never_sleeps_does_not_hold_up_the_profile)
+{
+	start("--hz 10M --only 'fixture_*'");
+	fixture(FIXTURE_POLLER, 1);
+	EXPECT_EXACTLY(1, number(function(stop_and_report(), "fixture_poller"), "/calls"));
+	fixture(FIXTURE_POLLER, 0);
+	wait_until("rmmod kprof");
+}
+
 TEST(two_cpus_survive_stress_ng)
 {
 	struct json_object *report;

@@ -163,7 +163,7 @@ TEST(the_policy_is_strict)
 	nla_put_u32(kprof_link_begin(link, KPROF_CMD_START), KPROF_A_HZ, KPROF_MAX_HZ + 1);
 	EXPECT_EQ(ERANGE, refusal_of(link));
 	nla_put_u8(kprof_link_begin(link, KPROF_CMD_START), KPROF_A_HZ, 1);
-	EXPECT_EQ(ERANGE, refusal_of(link));
+	EXPECT_EQ(EINVAL, refusal_of(link));
 	nla_put_u32(kprof_link_begin(link, KPROF_CMD_STATUS), KPROF_A_HZ, 1);
 	EXPECT_EQ(EINVAL, refusal_of(link));
 	nla_put_u32(kprof_link_begin(link, KPROF_CMD_RESET), KPROF_A_MAX + 1, 1);

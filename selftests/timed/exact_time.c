@@ -145,8 +145,8 @@ TEST(a_thread_that_was_already_polling_is_named)
 	fixture(FIXTURE_POLLER, 1);
 	run("kprofctl start --hz 10M");
 	usleep(200000);
-	report = stop_and_report();
 	fixture(FIXTURE_POLLER, 0);
+	report = stop_and_report();
 
 	EXPECT_STREQ("fixture_poller", text(report, "/functions/0/name"));
 	EXPECT_GT(number(report, "/functions/0/self_ns"), 1.8e8);

@@ -63,7 +63,7 @@ TEST(all_time_is_somewhere)
 static struct json_object *profile_reloads(const char *options)
 {
 	start(options);
-	run("for twin in red blue red red; do insmod \"$MODULES/selftests/fixture/kprof_$twin.ko\" && rmmod kprof_$twin || exit; done");
+	run("for twin in red blue red blue red; do insmod \"$MODULES/selftests/fixture/kprof_$twin.ko\" && rmmod kprof_$twin || exit; done");
 	return stop_and_report();
 }
 
@@ -72,13 +72,13 @@ TEST(modules_that_came_and_went_keep_their_names)
 	struct json_object *report = profile_reloads("--hz 10M");
 
 	EXPECT_EXACTLY(3, number(function(report, "red_work"), "/calls"));
-	EXPECT_EXACTLY(1, number(function(report, "blue_work"), "/calls"));
+	EXPECT_EXACTLY(2, number(function(report, "blue_work"), "/calls"));
 	EXPECT_STREQ("kprof_blue", text(function(report, "blue_work"), "/image"));
 
 	report = profile_reloads("--hz 20k");
 	EXPECT_NEAR(12e6, number(function(report, "red_work"), "/self_ns"), 4e5);
-	EXPECT_NEAR(4e6, number(function(report, "blue_work"), "/self_ns"), 2e5);
-	EXPECT_NEAR(2e6, number(function(report, "blue_init"), "/self_ns"), 2e5);
+	EXPECT_NEAR(8e6, number(function(report, "blue_work"), "/self_ns"), 3e5);
+	EXPECT_NEAR(4e6, number(function(report, "blue_init"), "/self_ns"), 3e5);
 }
 
 TEST(a_name_also_selects_its_clones)
