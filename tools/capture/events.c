@@ -194,11 +194,14 @@ static bool resolve(const char *name, const GArray *generic, struct kprof_event 
 
 bool kprof_events_resolve(struct kprof_events *events, char ***names, GError **error)
 {
-	g_autoptr(GArray) generic = *names ? list_generic(true) : NULL;
+	g_autoptr(GArray) generic = NULL;
 
+	if (!*names)
+		return true;
 	if (!kprof_parse_list("-e", names, KPROF_MAX_EVENTS, error))
 		return false;
-	for (char **name = *names; name && *name; name++) {
+	generic = list_generic(true);
+	for (char **name = *names; *name; name++) {
 		struct kprof_event *event = &events->list[events->count];
 
 		/* perf's modifier for kernel mode, which is what every report shows. */

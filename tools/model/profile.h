@@ -67,9 +67,11 @@ const char *kprof_profile_text(struct kprof_profile *profile, const char *bytes,
 /* The sum over all CPUs, except that the calibration is the mean and its spread the widest. */
 struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): cpu is a declarator */
 #define kprof_for_each_cpu(cpu, profile)						\
 	for (struct kprof_cpu_profile **each = (void *)(profile)->cpus->pdata, *cpu;	\
 	     (cpu = each ? *each : NULL); each++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool kprof_profile_is_exact(const struct kprof_profile *profile)
 {
