@@ -6,7 +6,17 @@ obj-m := kprof.o
 kprof-traced := main netlink capture cpus upkeep
 # Runs inside a hook or a sample, or once for each node.
 kprof-untraced := tables names symbols tree scope tracepoints \
-	sample/engine sample/record sample/timer sample/pmu arch/$(SRCARCH)/unwind
+	sample/engine sample/record sample/timer sample/pmu
+
+ifdef CONFIG_ARM64
+kprof-untraced += arch/arm64/unwind arch/arm64/leaf
+else ifdef CONFIG_UNWINDER_ORC
+kprof-untraced += arch/x86/kernel_unwind arch/x86/unwind arch/x86/rules
+else ifdef CONFIG_X86_64
+kprof-untraced += arch/x86/kernel_unwind arch/x86/unwind_plain
+else
+$(error kprof runs on x86-64 and arm64)
+endif
 
 # Without the graph tracer __switch_to() is traceable, and it returns as another task.
 ifeq ($(CONFIG_X86_64)$(CONFIG_FUNCTION_GRAPH_TRACER)$(CONFIG_DYNAMIC_FTRACE_WITH_ARGS),yyy)

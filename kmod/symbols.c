@@ -60,6 +60,16 @@ static bool starts_before(struct rb_node *node, const struct rb_node *other)
 	       rb_entry(other, struct kprof_symbol, by_address)->address;
 }
 
+/* A page that could not be marked is only slower to unwind. */
+static void mark_lasting(struct kprof_symbols *symbols, const struct kprof_symbol *symbol, bool on)
+{
+	unsigned long page;
+
+	for (page = symbol->address >> PAGE_SHIFT;
+	     page <= (symbol->address + symbol->size - 1) >> PAGE_SHIFT; page++)
+		xa_store(&symbols->lasting_pages, page, on ? xa_mk_value(1) : NULL, GFP_KERNEL);
+}
+
 static struct kprof_symbol *add_symbol(struct kprof_symbols *symbols, unsigned long address,
 				       const struct description *found)
 {
@@ -84,6 +94,8 @@ static struct kprof_symbol *add_symbol(struct kprof_symbols *symbols, unsigned l
 	rb_add(&symbol->by_address, &symbols->loaded, starts_before);
 	if (!strcmp(symbol->image, BPF_IMAGE))
 		list_add(&symbol->bpf_link, &symbols->loaded_bpf);
+	else
+		mark_lasting(symbols, symbol, true);
 	return symbol;
 }
 
@@ -131,9 +143,11 @@ bool kprof_symbols_retire_module(struct kprof_symbols *symbols, const struct mod
 		if (within_module_init(symbol->address, module) ||
 		    (!init_only && within_module_core(symbol->address, module))) {
 			retire(symbols, symbol);
+			mark_lasting(symbols, symbol, false);
 			retired = true;
 		}
 	}
+	WRITE_ONCE(symbols->generation, symbols->generation + retired);
 	return retired;
 }
 
@@ -160,6 +174,7 @@ void kprof_symbols_init(struct kprof_symbols *symbols)
 	symbols->loaded = RB_ROOT;
 	INIT_LIST_HEAD(&symbols->loaded_bpf);
 	xa_init(&symbols->by_id);
+	xa_init(&symbols->lasting_pages);
 }
 
 void kprof_symbols_destroy(struct kprof_symbols *symbols)
@@ -170,4 +185,5 @@ void kprof_symbols_destroy(struct kprof_symbols *symbols)
 	xa_for_each(&symbols->by_id, id, symbol)
 		kfree(symbol);
 	xa_destroy(&symbols->by_id);
+	xa_destroy(&symbols->lasting_pages);
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The symbols that a capture has met. They outlive their text. Callers hold the names lock. */
+/* The symbols that a capture has met. They outlive their text. */
 #ifndef KPROF_SYMBOLS_H
 #define KPROF_SYMBOLS_H
 
@@ -24,10 +24,13 @@ struct kprof_symbols {
 	struct rb_root loaded;
 	struct list_head loaded_bpf;
 	struct xarray by_id;
+	struct xarray lasting_pages;
+	u64 generation;
 	u32 count;
 	char scratch[KSYM_SYMBOL_LEN];
 };
 
+/* Callers of these hold the names lock. */
 void kprof_symbols_init(struct kprof_symbols *symbols);
 void kprof_symbols_destroy(struct kprof_symbols *symbols);
 int kprof_symbols_locate(struct kprof_symbols *symbols, unsigned long address,
@@ -39,6 +42,20 @@ bool kprof_symbols_retire_bpf(struct kprof_symbols *symbols);
 static inline struct kprof_symbol *kprof_symbols_get(struct kprof_symbols *symbols, u32 id)
 {
 	return xa_load(&symbols->by_id, id);
+}
+
+/*
+ * Any context. Whether the text at @address is known to stay until the
+ * generation changes: it is the kernel's or a module's, and has been named.
+ */
+static inline bool kprof_symbols_is_lasting(struct kprof_symbols *symbols, unsigned long address)
+{
+	return xa_load(&symbols->lasting_pages, address >> PAGE_SHIFT);
+}
+
+static inline u64 kprof_symbols_generation(const struct kprof_symbols *symbols)
+{
+	return READ_ONCE(symbols->generation);
 }
 
 #endif

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "capture.h"
 #include "names.h"
-#include "sample/unwind.h"
 #include "upkeep.h"
 
 /* Also the shortest life in which a BPF program is sure to be named. */
@@ -42,10 +41,8 @@ static int module_event(struct notifier_block *block, unsigned long state, void 
 {
 	struct kprof_capture *capture = container_of(block, struct kprof_capture, module_notifier);
 
-	if (state == MODULE_STATE_LIVE || state == MODULE_STATE_GOING) {
+	if (state == MODULE_STATE_LIVE || state == MODULE_STATE_GOING)
 		kprof_names_forget_module(capture, module, state == MODULE_STATE_LIVE);
-		kprof_unwind_forget_text();
-	}
 	return NOTIFY_OK;
 }
 

@@ -20,6 +20,6 @@ $(programs): %: %.o $(support) $(TOOLS)/libkprof.a
 
 $(OUT)/%.o: %.c Makefile
 	@mkdir -p $(@D)
-	$(CC) $(flags) $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 -include $(support:.o=.d) $(programs:=.d)

@@ -98,6 +98,11 @@ static int sample_cpu_arm(struct kprof_cpu *cpu)
 
 	if (!cpu->sampler && create_sampler(cpu))
 		return -ENOMEM;
+	if (!cpu->sampler->unwinder && !kprof_rate_is_exact(cpu->capture->hz)) {
+		cpu->sampler->unwinder = kprof_unwinder_create(&cpu->capture->symbols, cpu->id);
+		if (!cpu->sampler->unwinder)
+			return -ENOMEM;
+	}
 	for_each_source(source, cpu) {
 		if (source->is_timer)
 			continue;
@@ -175,6 +180,7 @@ static void sample_cpu_report(struct kprof_cpu *cpu, struct kprof_cpu_row *row)
 
 	if (!cpu->sampler)
 		return;
+	row->unwinds = cpu->sampler->unwinds;
 	for_each_source(source, cpu) {
 		row->events[source->index] = source->counts;
 		kprof_pmu_add_totals(source, &row->events[source->index]);
@@ -187,10 +193,14 @@ static void sample_detach(struct kprof_capture *capture)
 	struct kprof_cpu *cpu;
 	unsigned long id;
 
-	xa_for_each(&capture->cpus, id, cpu)
-		if (cpu->sampler)
-			for_each_source(source, cpu)
-				kprof_pmu_close(source);
+	xa_for_each(&capture->cpus, id, cpu) {
+		if (!cpu->sampler)
+			continue;
+		for_each_source(source, cpu)
+			kprof_pmu_close(source);
+		if (cpu->sampler->unwinder)
+			kprof_unwinder_destroy(cpu->sampler->unwinder);
+	}
 }
 
 const struct kprof_engine kprof_sample_engine = {

@@ -3,6 +3,10 @@
 #include "../exact/exact.h"
 #include "sampler.h"
 
+static bool check_unwinder __read_mostly;
+module_param(check_unwinder, bool, 0600);
+MODULE_PARM_DESC(check_unwinder, "Compare every call chain with the kernel unwinder's (slow)");
+
 static bool is_root_of(const struct kprof_node *root, const struct task_struct *task)
 {
 	return root && root->kind == (task->flags & PF_KTHREAD ? KPROF_PATH_KTHREAD :
@@ -27,6 +31,34 @@ static u8 interrupted_context(const struct kprof_source *source)
 	return in_serving_softirq() ? KPROF_PATH_SOFTIRQ : 0;
 }
 
+static noinline void check_chain(struct kprof_sampler *sampler, struct pt_regs *regs,
+				 bool in_interrupt)
+{
+	struct kprof_chain *ours = &sampler->chain, *kernels = &sampler->second_opinion;
+
+	kprof_chain_clear(kernels);
+	kprof_unwind_slow(sampler->unwinder, regs, in_interrupt, kernels);
+	sampler->unwinds.checked++;
+	if (ours->depth == kernels->depth && ours->truncated == kernels->truncated &&
+	    !memcmp(ours->callers, kernels->callers, ours->depth * sizeof(ours->callers[0])))
+		return;
+	sampler->unwinds.mismatched++;
+	*ours = *kernels;
+}
+
+static void unwind(struct kprof_sampler *sampler, struct pt_regs *regs, bool in_interrupt)
+{
+	kprof_chain_clear(&sampler->chain);
+	if (likely(kprof_unwind_fast(sampler->unwinder, regs, in_interrupt, &sampler->chain))) {
+		if (unlikely(READ_ONCE(check_unwinder)))
+			check_chain(sampler, regs, in_interrupt);
+		return;
+	}
+	sampler->unwinds.slow++;
+	kprof_chain_clear(&sampler->chain);
+	kprof_unwind_slow(sampler->unwinder, regs, in_interrupt, &sampler->chain);
+}
+
 static struct kprof_node *unwound_path(struct kprof_source *source, struct pt_regs *regs)
 {
 	struct kprof_cpu *cpu = source->cpu;
@@ -36,7 +68,7 @@ static struct kprof_node *unwound_path(struct kprof_source *source, struct pt_re
 	struct kprof_node *node = context ? kprof_tree_root(tree, context) : task_root(cpu);
 	unsigned int depth;
 
-	kprof_unwind(&cpu->sampler->unwinder, regs, context, chain);
+	unwind(cpu->sampler, regs, context);
 	if (unlikely(chain->truncated))
 		node = kprof_tree_step(tree, node, KPROF_PATH_TRUNCATED, 0);
 

@@ -23,7 +23,9 @@ struct kprof_sampler {
 	struct kprof_node *last_root;
 	struct kprof_source sources[KPROF_MAX_EVENTS];
 	struct kprof_chain chain;
-	struct kprof_unwinder unwinder;
+	struct kprof_chain second_opinion;
+	struct kprof_unwinder *unwinder;	/* NULL beside the exact engine */
+	struct kprof_unwind_counts unwinds;
 };
 
 extern const struct kprof_engine kprof_sample_engine;

@@ -25,7 +25,7 @@ on_debian_12() {
 # The kernels that `make check` boots.
 test_kernels() {
 	if on_debian_12; then
-		echo 6.1 6.12 7.3
+		echo 6.1 6.12 7.3 6.12-arm64
 	else
 		echo installed
 	fi
@@ -33,6 +33,15 @@ test_kernels() {
 
 default_kernel() {
 	test_kernels | cut -d' ' -f1
+}
+
+is_arm64() {
+	[[ $1 == *-arm64 ]]
+}
+
+# The suffix of the build folders that hold a guest's programs.
+programs_suffix() {
+	! is_arm64 "$1" || echo -arm64
 }
 
 # apt_private DIR SUITE TOOL ARG...
@@ -44,6 +53,9 @@ apt_private() {
 		-o "Dir::Cache=$state" -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=1)
 	shift 3
 
+	if is_arm64 "${state%/apt}"; then
+		options+=(-o APT::Architecture=arm64 -o APT::Architectures=arm64)
+	fi
 	if [ "$suite" != bookworm ]; then
 		options+=(-o "Dir::Etc::SourceList=$state/sources.list"
 			-o Dir::Etc::SourceParts=/dev/null -o "APT::Default-Release=$suite")
@@ -65,8 +77,21 @@ apt_prepare() {
 	apt_private "$1" "$suite" apt-get -qq update
 }
 
-# kprofctl and the programs that run in guests.
-build_programs() {
-	make -s -j"$(nproc)" -C "$top/tools" CFLAGS='-O2 -g -Werror'
-	make -s -j"$(nproc)" -C "$top/selftests"
-}
+# build_programs KERNEL: kprofctl and the programs that run in that guest.
+build_programs() (
+	local suffix root=$cache/$1/root
+
+	suffix=$(programs_suffix "$1")
+	export CFLAGS='-O2 -g -Werror'
+	if is_arm64 "$1"; then
+		"$guest_dir/fetch-kernel" "$1"
+		export CC="aarch64-linux-gnu-gcc --sysroot=$root" AR=aarch64-linux-gnu-ar
+		export CPPFLAGS="-isystem $root/usr/include"
+		export LDFLAGS="-L$root/usr/lib/aarch64-linux-gnu -Wl,-rpath-link=$root/usr/lib/aarch64-linux-gnu"
+		export PKG_CONFIG_SYSROOT_DIR=$root
+		export PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/pkgconfig:$root/usr/share/pkgconfig
+	fi
+	make -s -j"$(nproc)" -C "$top/tools" OUT="$top/build/tools$suffix"
+	make -s -j"$(nproc)" -C "$top/selftests" OUT="$top/build/selftests$suffix" \
+		TOOLS="$top/build/tools$suffix"
+)

@@ -54,6 +54,9 @@ static const struct field cpu_fields[] = {
 	FIELD(kprof_cpu_row, "slow_cycles", calls.slow_cycles),
 	FIELD(kprof_cpu_row, "cost_cycles", calls.cost_cycles),
 	FIELD(kprof_cpu_row, "spread_cycles", calls.spread_cycles),
+	FIELD(kprof_cpu_row, "slow_unwinds", unwinds.slow),
+	FIELD(kprof_cpu_row, "checked_unwinds", unwinds.checked),
+	FIELD(kprof_cpu_row, "mismatched_unwinds", unwinds.mismatched),
 	{ 0 }
 };
 

@@ -95,6 +95,9 @@ struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile)
 		sum.calls.slow_cycles += calls->slow_cycles;
 		sum.calls.cost_cycles += calls->cost_cycles;
 		sum.calls.spread_cycles = MAX(sum.calls.spread_cycles, calls->spread_cycles);
+		sum.unwinds.slow += cpu->counts.unwinds.slow;
+		sum.unwinds.checked += cpu->counts.unwinds.checked;
+		sum.unwinds.mismatched += cpu->counts.unwinds.mismatched;
 		calibrated += calls->cost_cycles != 0;
 		for (unsigned int i = 0; i < KPROF_MAX_EVENTS; i++)
 			add_event_counts(&sum.events[i], &cpu->counts.events[i]);

@@ -161,6 +161,9 @@ GPtrArray *kprof_quality_capture_notes(const struct kprof_profile *profile)
 	if (counts.calls.missed)
 		add_note(notes, "%s calls were counted but not timed, for lack of shadow stack; their time is their callers'",
 			 COUNT(counts.calls.missed));
+	if (counts.unwinds.checked)
+		add_note(notes, "%s call chains were checked against the kernel's unwinder, and %s differed",
+			 COUNT(counts.unwinds.checked), COUNT(counts.unwinds.mismatched));
 	if (counts.cut)
 		add_note(notes, "%s calls or samples found the tree full: their self figures are whole, their callers' totals are not; raise --max-paths",
 			 COUNT(counts.cut));

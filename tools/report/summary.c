@@ -37,6 +37,13 @@ static void add_calls(struct json_object *root, const struct kprof_model *model)
 	kprof_json_real(overhead, "slowdown", kprof_quality_slowdown(profile));
 }
 
+static void add_unwinds(struct json_object *object, const struct kprof_unwind_counts *counts)
+{
+	kprof_json_count(object, "slow", counts->slow);
+	kprof_json_count(object, "checked", counts->checked);
+	kprof_json_count(object, "mismatched", counts->mismatched);
+}
+
 static void add_event(struct json_object *event, const struct kprof_model *model,
 		      const struct kprof_histogram *histogram)
 {
@@ -111,6 +118,8 @@ struct json_object *kprof_summary_json(const struct kprof_model *model)
 
 	if (kprof_profile_is_exact(profile))
 		add_calls(root, model);
+	else
+		add_unwinds(kprof_json_object(root, "unwinds"), &model->counts.unwinds);
 	list = kprof_json_array(root, "events");
 	for (unsigned int i = kprof_profile_is_exact(profile); i < model->metric_count; i++)
 		add_event(kprof_json_object(list, NULL), model, &model->histograms[i]);

@@ -149,6 +149,12 @@ struct kprof_call_counts {
 	__u64 spread_cycles;	/* interquartile range of that calibration */
 };
 
+struct kprof_unwind_counts {
+	__u64 slow;		/* chains that the kernel's unwinder had to supply */
+	__u64 checked;		/* compared with the kernel's: see the parameter check_unwinder */
+	__u64 mismatched;
+};
+
 struct kprof_cpu_row {
 	__u32 cpu;
 	__u32 error;		/* errno, if the CPU came online and could not be armed */
@@ -158,6 +164,7 @@ struct kprof_cpu_row {
 	__u64 cut;		/* calls and samples that found the tree full */
 	__u64 ring_dropped;	/* samples that are in the tree but have no row */
 	struct kprof_call_counts calls;
+	struct kprof_unwind_counts unwinds;
 	struct kprof_event_counts events[KPROF_MAX_EVENTS];
 };
 

@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef KPROF_ARM64_LEAF_H
+#define KPROF_ARM64_LEAF_H
+
+#include <linux/types.h>
+
+/* Whether the code at @pc has its caller in the link register, and not in a frame record. */
+bool kprof_leaf_is_frameless(unsigned long pc);
+
+#endif
