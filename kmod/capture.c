@@ -48,6 +48,8 @@ static struct kprof_capture *create(const struct kprof_request *request)
 		return NULL;
 	capture->id = ++last_id;
 	capture->state = KPROF_STATE_RUNNING;
+	capture->binding = request->binding;
+	capture->saved = request->binding == KPROF_BINDING_DISCARD;
 	capture->hz = request->hz;
 	capture->period = request->period;
 	capture->ring_bytes = request->ring_bytes;

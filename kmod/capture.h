@@ -38,6 +38,7 @@ struct kprof_request {
 	u32 ring_bytes;
 	u32 max_paths;
 	u32 rate_limit;
+	enum kprof_binding binding;
 	u32 owner_portid;	/* 0 unless the capture is bound to a socket */
 };
 
@@ -80,6 +81,7 @@ struct kprof_engine {
 struct kprof_capture {
 	u32 id;
 	enum kprof_state state;
+	enum kprof_binding binding;
 	bool saved;
 	u64 start_ns;
 	u64 stop_ns;

@@ -23,6 +23,7 @@ static void free_cpu(struct kprof_cpu *cpu)
 static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int id)
 {
 	u32 headroom = kprof_rate_is_exact(capture->hz) ? EXACT_HEADROOM : SAMPLE_HEADROOM;
+	bool keeps_samples = capture->event_count && capture->binding != KPROF_BINDING_DISCARD;
 	struct kprof_cpu *cpu = kzalloc_node(sizeof(*cpu), GFP_KERNEL, cpu_to_node(id));
 
 	if (!cpu)
@@ -33,7 +34,7 @@ static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int 
 		kfree(cpu);
 		return NULL;
 	}
-	if ((capture->event_count && kprof_ring_init(&cpu->ring, id, capture->ring_bytes)) ||
+	if ((keeps_samples && kprof_ring_init(&cpu->ring, id, capture->ring_bytes)) ||
 	    xa_insert(&capture->cpus, id, cpu, GFP_KERNEL)) {
 		free_cpu(cpu);
 		return NULL;

@@ -13,7 +13,7 @@
 		.range = &(struct netlink_range_validation){ low, high },	\
 	}
 
-static const struct nla_policy start_policy[KPROF_A_BOUND + 1] = {
+static const struct nla_policy start_policy[KPROF_A_BINDING + 1] = {
 	[KPROF_A_HZ] = U32_RANGE(1, KPROF_MAX_HZ),
 	[KPROF_A_RING_BYTES] = U32_RANGE(KPROF_MIN_RING_BYTES, KPROF_MAX_RING_BYTES),
 	[KPROF_A_MAX_PATHS] = U32_RANGE(KPROF_MIN_PATHS, KPROF_MAX_PATHS),
@@ -25,7 +25,7 @@ static const struct nla_policy start_policy[KPROF_A_BOUND + 1] = {
 	[KPROF_A_PID] = { .type = NLA_U32 },
 	[KPROF_A_CGROUP_FD] = { .type = NLA_U32 },
 	[KPROF_A_RATE_LIMIT] = { .type = NLA_U32 },
-	[KPROF_A_BOUND] = { .type = NLA_FLAG },
+	[KPROF_A_BINDING] = NLA_POLICY_MAX(NLA_U32, KPROF_BINDING_DISCARD),
 };
 
 static const struct nla_policy control_policy[KPROF_A_ID + 1] = {
@@ -122,12 +122,13 @@ static int parse_start(struct genl_info *info, struct kprof_request *request)
 	request->hz = nla_get_u32(attrs[KPROF_A_HZ]);
 	request->ring_bytes = nla_get_u32(attrs[KPROF_A_RING_BYTES]);
 	request->max_paths = nla_get_u32(attrs[KPROF_A_MAX_PATHS]);
-	request->period = attrs[KPROF_A_PERIOD] ? nla_get_u32(attrs[KPROF_A_PERIOD]) : 0;
-	request->rate_limit = attrs[KPROF_A_RATE_LIMIT] ? nla_get_u32(attrs[KPROF_A_RATE_LIMIT]) : 0;
+	request->period = optional_u32(attrs[KPROF_A_PERIOD]);
+	request->rate_limit = optional_u32(attrs[KPROF_A_RATE_LIMIT]);
 	request->cpu_mask = attrs[KPROF_A_CPU_MASK];
 	request->pid = attrs[KPROF_A_PID];
 	request->cgroup_fd = attrs[KPROF_A_CGROUP_FD];
-	request->owner_portid = attrs[KPROF_A_BOUND] ? info->snd_portid : 0;
+	request->binding = optional_u32(attrs[KPROF_A_BINDING]);
+	request->owner_portid = request->binding ? info->snd_portid : 0;
 
 	nlmsg_for_each_attr(attr, info->nlhdr, GENL_HDRLEN, remaining) {
 		bool fits = true;
@@ -244,11 +245,14 @@ static int socket_event(struct notifier_block *block, unsigned long event, void 
 	const struct netlink_notify *socket = data;
 
 	if (event != NETLINK_URELEASE || socket->protocol != NETLINK_GENERIC ||
-	    !net_eq(socket->net, &init_net) || socket->portid != READ_ONCE(kprof_owner_portid))
+	    !net_eq(socket->net, &init_net) || !socket->portid ||
+	    socket->portid != READ_ONCE(kprof_owner_portid))
 		return NOTIFY_DONE;
 
 	mutex_lock(&kprof_lock);
-	if (socket->portid == kprof_owner_portid)
+	if (socket->portid == kprof_owner_portid && kprof_capture->binding == KPROF_BINDING_DISCARD)
+		kprof_capture_discard();
+	else if (socket->portid == kprof_owner_portid)
 		kprof_capture_stop();
 	mutex_unlock(&kprof_lock);
 	return NOTIFY_OK;

@@ -12,7 +12,7 @@
 
 struct kprof_ring {
 	struct kprof_sample_row *rows;
-	u64 capacity;	/* a power of two */
+	u64 capacity;	/* a power of two, or 0 if no samples are wanted */
 	u64 head;	/* rows ever written */
 	u64 tail;	/* rows that the reader has released */
 	u64 dropped;
@@ -40,7 +40,7 @@ static inline void kprof_ring_push(struct kprof_ring *ring, struct kprof_sample_
 {
 	/* Pairs with kprof_ring_release(): the row is overwritten only after it was read. */
 	if (ring->head - smp_load_acquire(&ring->tail) >= ring->capacity) {
-		ring->dropped++;
+		ring->dropped += !!ring->capacity;
 		return;
 	}
 	*kprof_ring_row(ring, ring->head) = row;

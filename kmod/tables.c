@@ -114,7 +114,7 @@ static int begin(struct netlink_callback *cb, struct cursor *cursor)
 		.begun = true,
 		.capture_id = nla_get_u32(attrs[KPROF_A_ID]),
 		.table = nla_get_u32(attrs[KPROF_A_TABLE]),
-		.cpu = attrs[KPROF_A_CPU] ? nla_get_u32(attrs[KPROF_A_CPU]) : 0,
+		.cpu = optional_u32(attrs[KPROF_A_CPU]),
 		.next = attrs[KPROF_A_FROM] ? nla_get_u64(attrs[KPROF_A_FROM]) : 0,
 	};
 	return check_capture(cursor, cb->extack) ?: open_table(cb, cursor, attrs[KPROF_A_RELEASE]);

@@ -13,6 +13,9 @@ static const struct kprof_command *const commands[] = {
 	&kprof_reset_command,
 	&kprof_dump_command,
 	&kprof_record_command,
+	&kprof_top_command,
+	&kprof_stat_command,
+	&kprof_list_command,
 	&kprof_report_command,
 };
 

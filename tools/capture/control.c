@@ -78,8 +78,8 @@ static void put_scope(struct kprof_link *link, struct nl_msg *request,
 	}
 }
 
-bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *settings, bool bound,
-			 struct kprof_profile *profile, GError **error)
+bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *settings,
+			 enum kprof_binding binding, struct kprof_profile *profile, GError **error)
 {
 	struct nl_msg *request = kprof_link_begin(link, KPROF_CMD_START);
 
@@ -89,8 +89,7 @@ bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *s
 	nla_put_u32(request, KPROF_A_RATE_LIMIT, read_rate_limit());
 	if (settings->period)
 		nla_put_u32(request, KPROF_A_PERIOD, settings->period);
-	if (bound)
-		nla_put_flag(request, KPROF_A_BOUND);
+	nla_put_u32(request, KPROF_A_BINDING, binding);
 	put_globs(link, request, KPROF_A_ONLY, "--only", settings->only);
 	put_globs(link, request, KPROF_A_SKIP, "--skip", settings->skip);
 	put_scope(link, request, &settings->scope);

@@ -7,9 +7,9 @@
 #include "model/profile.h"
 #include "settings.h"
 
-/* Both fill in the profile's description. With @bound, the capture ends when the link does. */
-bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *settings, bool bound,
-			 struct kprof_profile *profile, GError **error);
+/* Both fill in the profile's description. */
+bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *settings,
+			 enum kprof_binding binding, struct kprof_profile *profile, GError **error);
 bool kprof_control_describe(struct kprof_link *link, struct kprof_profile *profile, GError **error);
 
 /* STOP, RESET or MARK_SAVED, for the capture behind @profile or, with NULL, whichever there is. */

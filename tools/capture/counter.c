@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <glib.h>
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -51,4 +52,23 @@ int kprof_counter_probe(const struct kprof_event *event)
 	int err = probe_cpu(event, 0);
 
 	return err && !probe_cpu(event, (int)sysconf(_SC_NPROCESSORS_ONLN) - 1) ? 0 : err;
+}
+
+const char *kprof_counter_strerror(int err)
+{
+	switch (err) {
+	case ENOENT:
+	case ENODEV:
+	case EOPNOTSUPP:
+		return "this machine has no such counter";
+	case EINVAL:
+		return "the PMU rejects this event's encoding";
+	case ENODATA:
+		return "the counter opens but never counts, as in some virtual machines";
+	case EACCES:
+	case EPERM:
+		return "permission denied: counting needs root, or CAP_PERFMON with kernel.perf_event_paranoid below 3";
+	default:
+		return g_strerror(err);
+	}
 }

@@ -18,5 +18,6 @@ int kprof_counter_open(const struct kprof_event *event, int cpu, int target, boo
 bool kprof_counter_read(int fd, struct kprof_reading *reading);
 /* Returns 0 if some CPU can count @event, or else an errno. */
 int kprof_counter_probe(const struct kprof_event *event);
+const char *kprof_counter_strerror(int err);
 
 #endif

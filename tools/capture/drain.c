@@ -61,18 +61,20 @@ bool kprof_drain_counts(struct kprof_link *link, struct kprof_profile *profile, 
 }
 
 static bool drain_cpu(struct kprof_link *link, struct kprof_profile *profile,
-		      struct kprof_cpu_profile *cpu, bool release, GError **error)
+		      struct kprof_cpu_profile *cpu, enum kprof_sample_handling handling,
+		      GError **error)
 {
+	bool with_samples = profile->capture.event_count && handling != KPROF_SAMPLES_LEAVE;
 	uint32_t id = cpu->counts.cpu;
 	struct table_read samples = {
-		KPROF_TABLE_SAMPLES, id, cpu->samples_read, release, cpu->samples
+		KPROF_TABLE_SAMPLES, id, cpu->samples_read, handling == KPROF_SAMPLES_TAKE, cpu->samples
 	};
 	struct table_read paths = { KPROF_TABLE_PATHS, id, cpu->paths->len, false, cpu->paths };
 	struct table_read weights = { KPROF_TABLE_WEIGHTS, id, 0, false, cpu->weights };
 
 	g_array_set_size(cpu->samples, 0);
 	g_array_set_size(cpu->weights, 0);
-	if ((profile->capture.event_count && !read_table(link, profile, &samples, error)) ||
+	if ((with_samples && !read_table(link, profile, &samples, error)) ||
 	    !read_table(link, profile, &paths, error) || !read_table(link, profile, &weights, error))
 		return false;
 	cpu->samples_read = samples.position;
@@ -100,8 +102,8 @@ static void add_symbol(struct kprof_profile *profile, const struct kprof_symbol_
 	}
 }
 
-bool kprof_drain(struct kprof_link *link, struct kprof_profile *profile, bool release,
-		 GError **error)
+bool kprof_drain(struct kprof_link *link, struct kprof_profile *profile,
+		 enum kprof_sample_handling handling, GError **error)
 {
 	g_autoptr(GArray) rows = g_array_new(FALSE, FALSE, sizeof(struct kprof_symbol_row));
 	struct table_read symbols = {
@@ -115,7 +117,7 @@ bool kprof_drain(struct kprof_link *link, struct kprof_profile *profile, bool re
 	if (profile->capture.state == KPROF_STATE_NONE)
 		return kprof_fail(error, "there is no capture; begin one with 'kprofctl start'");
 	kprof_for_each_cpu(cpu, profile)
-		if (!drain_cpu(link, profile, cpu, release, error))
+		if (!drain_cpu(link, profile, cpu, handling, error))
 			return false;
 	if (!read_table(link, profile, &symbols, error))
 		return false;

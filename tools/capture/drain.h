@@ -6,13 +6,16 @@
 #include "link.h"
 #include "model/profile.h"
 
+enum kprof_sample_handling {
+	KPROF_SAMPLES_LEAVE,
+	KPROF_SAMPLES_COPY,
+	KPROF_SAMPLES_TAKE,	/* at the next drain, the module may reuse their space */
+};
+
 /* The description and each CPU's counts; no tables. */
 bool kprof_drain_counts(struct kprof_link *link, struct kprof_profile *profile, GError **error);
-/*
- * Everything. The profile's samples are replaced by those that came after
- * them; with @release, the module may then reuse the space of the old ones.
- */
-bool kprof_drain(struct kprof_link *link, struct kprof_profile *profile, bool release,
-		 GError **error);
+/* Everything. The profile's samples are replaced by those that came after them. */
+bool kprof_drain(struct kprof_link *link, struct kprof_profile *profile,
+		 enum kprof_sample_handling handling, GError **error);
 
 #endif

@@ -30,6 +30,8 @@ struct kprof_command {
 extern const struct kprof_command kprof_start_command, kprof_status_command, kprof_stop_command,
 	kprof_reset_command, kprof_dump_command, kprof_record_command, kprof_report_command;
 
+extern const struct kprof_command kprof_top_command, kprof_stat_command, kprof_list_command;
+
 /* @entries may be NULL. */
 bool kprof_parse(struct kprof_invocation *invocation, const GOptionEntry *entries, GError **error);
 

@@ -18,7 +18,7 @@ static bool run_start(struct kprof_invocation *invocation, GError **error)
 	if (!kprof_parse(invocation, NULL, error) || !kprof_settings_resolve(settings, error))
 		return false;
 	link = kprof_link_open(error);
-	if (!link || !kprof_control_start(link, settings, false, profile, error) ||
+	if (!link || !kprof_control_start(link, settings, KPROF_BINDING_NONE, profile, error) ||
 	    !kprof_drain_counts(link, profile, error))
 		return false;
 	kprof_announce_start(profile);

@@ -17,7 +17,7 @@ static bool run_dump(struct kprof_invocation *invocation, GError **error)
 		return false;
 	path = output ? output : KPROF_DEFAULT_FILE;
 	link = kprof_link_open(error);
-	if (!link || !kprof_drain(link, profile, false, error))
+	if (!link || !kprof_drain(link, profile, KPROF_SAMPLES_COPY, error))
 		return false;
 	writer = kprof_writer_open(path, error);
 	if (!writer || !kprof_writer_checkpoint(writer, profile, true, error))

@@ -28,7 +28,7 @@ static uint64_t drain_interval_ns(const struct kprof_settings *settings)
 
 static bool save_progress(const struct recording *recording, bool last, GError **error)
 {
-	return kprof_drain(recording->link, recording->profile, true, error) &&
+	return kprof_drain(recording->link, recording->profile, KPROF_SAMPLES_TAKE, error) &&
 	       kprof_writer_checkpoint(recording->writer, recording->profile, last, error);
 }
 
@@ -65,7 +65,7 @@ static bool run_record(struct kprof_invocation *invocation, GError **error)
 	path = output ? output : KPROF_DEFAULT_FILE;
 	link = kprof_link_open(error);
 	writer = link ? kprof_writer_open(path, error) : NULL;
-	if (!writer || !kprof_control_start(link, settings, true, profile, error) ||
+	if (!writer || !kprof_control_start(link, settings, KPROF_BINDING_STOP, profile, error) ||
 	    !kprof_drain_counts(link, profile, error))
 		return false;
 	kprof_announce_start(profile);

@@ -7,7 +7,6 @@
 #include "workload.h"
 
 #define NS_PER_SECOND	1000000000ULL
-#define MAX_DURATION_NS	(NS_PER_SECOND * 3600 * 24 * 365)
 
 struct kprof_workload *kprof_workload_new(GOptionContext *context)
 {
@@ -32,7 +31,7 @@ bool kprof_workload_prepare(struct kprof_workload *workload,
 	struct sigaction hangup;
 
 	if (!kprof_parse_quantity("-d", workload->duration_text, KPROF_QUANTITY_NS, 1000000,
-				  MAX_DURATION_NS, &workload->duration_ns, error))
+				  KPROF_MAX_DURATION_NS, &workload->duration_ns, error))
 		return false;
 	if (invocation->argc) {
 		if (workload->duration_ns)

@@ -7,6 +7,8 @@
 
 #include "command.h"
 
+#define KPROF_MAX_DURATION_NS	(365ULL * 24 * 3600 * 1000000000)
+
 struct kprof_workload {
 	char *duration_text;
 	uint64_t duration_ns;	/* 0 for no limit */

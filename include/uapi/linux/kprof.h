@@ -67,7 +67,7 @@ enum kprof_attr {
 	KPROF_A_PID,		/* u32: a process, its threads and later children */
 	KPROF_A_CGROUP_FD,	/* u32: an open cgroup v2 directory */
 	KPROF_A_RATE_LIMIT,	/* u32: perf_event_max_sample_rate at the start; only kept */
-	KPROF_A_BOUND,		/* flag: stop when the sender's socket closes */
+	KPROF_A_BINDING,	/* u32: enum kprof_binding */
 
 	/* Description, with HZ, EVENT, PERIOD and RATE_LIMIT */
 	KPROF_A_ID,		/* u32: differs from one capture to the next */
@@ -96,6 +96,13 @@ enum kprof_state {
 	KPROF_STATE_NONE,
 	KPROF_STATE_RUNNING,
 	KPROF_STATE_STOPPED,
+};
+
+/* What becomes of a running capture when the socket that started it closes. */
+enum kprof_binding {
+	KPROF_BINDING_NONE,
+	KPROF_BINDING_STOP,
+	KPROF_BINDING_DISCARD,	/* a live view's, which also keeps no SAMPLES */
 };
 
 enum kprof_engine_id {

@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * The added cost of a sample with its call chain at 10 kHz, beside perf and
+ * bpftrace. Each tool runs in the background and saves what it collects, so on
+ * one CPU its own work is part of the cost.
+ */
+#include <signal.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/support.h"
+#include "lib/workloads.h"
+
+#define HZ		10000
+#define REPEATS		5
+#define TOOLS		3
+
+static double time_workload(const struct workload *workload)
+{
+	double start_ns = now_ns();
+
+	workload->run(workload->rounds * REPEATS);
+	return now_ns() - start_ns;
+}
+
+/* Fills in each workload's time while @command runs, or with NULL while nothing does. */
+static void time_all(const char *command, const char *is_ready, double *times_ns)
+{
+	pid_t tool = command ? run_in_background("%s >tool.log 2>&1", command) : 0;
+
+	if (command)
+		wait_until(is_ready);
+	for (const struct workload *workload = workloads; workload->name; workload++) {
+		workload->run(workload->rounds);
+		*times_ns++ = time_workload(workload);
+	}
+	if (command && finish(tool, SIGINT) % (128 + SIGINT))
+		fail("%s failed: %s", command, run("cat tool.log"));
+}
+
+static double bytes_per_sample(const char *path, double samples)
+{
+	struct stat file;
+
+	return stat(path, &file) ? 0 : (double)file.st_size / samples;
+}
+
+/* Cycles at a fixed period where there is a PMU, so that all tools sample equally often. */
+static double choose_period(void)
+{
+	struct outcome cycles = try_run("kprofctl stat --json -e cycles -- dd if=/dev/zero of=/dev/null count=100000");
+	struct json_object *counts = cycles.status ? NULL : json_tokener_parse(cycles.out);
+
+	return counts ? number(counts, "/counts/0/count") / number(counts, "/duration_ns") * 1e9 / HZ : 0;
+}
+
+int main(void)
+{
+	double plain_ns[16], tool_ns[TOOLS][16], period = choose_period();
+	const char *perf_event = period ? keep(g_strdup_printf("-e cycles -c %.0f", period)) :
+					  "-e cpu-clock -F " G_STRINGIFY(HZ);
+	const char *kprof_event = period ? perf_event : "-e timer --hz " G_STRINGIFY(HZ);
+	const char *probe = period ? keep(g_strdup_printf("hardware:cpu-cycles:%.0f", period)) :
+				     "profile:hz:" G_STRINGIFY(HZ);
+	struct json_object *report;
+
+	if (chdir(g_get_tmp_dir()))
+		fail("cannot enter %s", g_get_tmp_dir());
+	load_kprof();
+	time_all(NULL, NULL, plain_ns);
+	time_all(keep(g_strdup_printf("kprofctl record %s", kprof_event)), "grep -q until tool.log",
+		 tool_ns[0]);
+	time_all(keep(g_strdup_printf("perf record -a -g -N -B %s", perf_event)),
+		 "test -s perf.data && sleep 2", tool_ns[1]);
+	time_all(keep(g_strdup_printf("bpftrace -e '%s { @[kstack] = count(); }'", probe)),
+		 "grep -q Attaching tool.log && sleep 2", tool_ns[2]);
+
+	printf("%-17s %11s %11s %11s %7s %11s\n", "ADDED PER SAMPLE", "KPROF", "PERF", "BPFTRACE",
+	       "VS PERF", "VS BPFTRACE");
+	for (size_t i = 0; workloads[i].name; i++) {
+		double cost_ns[TOOLS];
+
+		printf("%-17s", workloads[i].name);
+		for (size_t tool = 0; tool < TOOLS; tool++) {
+			cost_ns[tool] = (1 - plain_ns[i] / tool_ns[tool][i]) * 1e9 / HZ;
+			printf(" %8.0f ns", cost_ns[tool]);
+		}
+		printf(" %6.1fx %10.1fx\n", cost_ns[1] / cost_ns[0], cost_ns[2] / cost_ns[0]);
+	}
+
+	report = run_json("kprofctl report --json --top 1");
+	printf("on %s; %.1f%% of chains came from the kernel's unwinder\n", text(report, "/events/0/name"),
+	       100 * number(report, "/unwinds/slow") / number(report, "/samples"));
+	printf("bytes a sample on disk: kprof %.1f, perf %.1f\n",
+	       bytes_per_sample("kprof.data", number(report, "/samples")),
+	       bytes_per_sample("perf.data",
+				g_ascii_strtod(run("perf report --stats | sed -n 's/^ *SAMPLE events: *//p'"), NULL)));
+	run("rm -f kprof.data* perf.data* tool.log && rmmod kprof");
+	return 0;
+}
