@@ -4,7 +4,7 @@
 OUT ?= ../build/selftests
 TOOLS ?= ../build/tools
 CFLAGS ?= -O2 -g
-SUITES ?= timed parallel bench
+SUITES ?= timed parallel arm64 bench
 
 flags := $(shell $(MAKE) -s -C ../tools print-flags) -Werror -I. \
 	-isystem $(shell guest/fetch-kernel-tools)/tools/testing/selftests

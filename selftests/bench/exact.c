@@ -6,8 +6,6 @@
 #include "lib/support.h"
 #include "lib/workloads.h"
 
-#define TRACING "/sys/kernel/tracing/"
-
 /* function_graph is too slow for full-length runs. */
 static unsigned int rounds_of(const struct workload *workload)
 {

@@ -54,6 +54,12 @@ pid_t fixture_in_child(const char *name, enum fixture_operation operation, unsig
 	return child;
 }
 
+void reload_twins(const char *colours)
+{
+	run("for twin in %s; do insmod \"$MODULES/selftests/fixture/kprof_$twin.ko\" && rmmod kprof_$twin || exit; done",
+	    colours);
+}
+
 void write_file(const char *path, const char *content)
 {
 	int fd = open(path, O_WRONLY | O_TRUNC | O_CREAT | O_CLOEXEC, 0644);

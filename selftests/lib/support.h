@@ -14,6 +14,9 @@
 
 #include "fixture/fixture.h"
 
+#define TRACING		"/sys/kernel/tracing/"
+#define CHECK_UNWINDER	"/sys/module/kprof/parameters/check_unwinder"
+
 struct outcome {
 	int status;	/* as a shell gives it */
 	char *out;
@@ -65,6 +68,8 @@ bool is_accounted_for(struct json_object *report);
 long fixture(enum fixture_operation operation, unsigned long argument);
 /* A child process that does one operation and exits. */
 pid_t fixture_in_child(const char *name, enum fixture_operation operation, unsigned long argument);
+/* Loads and unloads the twin modules, in the order of @colours. */
+void reload_twins(const char *colours);
 void write_file(const char *path, const char *content);
 
 #endif

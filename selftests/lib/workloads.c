@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <stdlib.h>
@@ -46,10 +47,12 @@ void pipe_workload(unsigned int rounds)
 
 void lookup_workload(unsigned int rounds)
 {
+	int directory = (int)CHECK(open("/dev", O_PATH));
 	struct stat file;
 
 	while (rounds--)
-		CHECK(stat("/dev/shm/../pts/../null", &file));
+		CHECK(fstatat(directory, "shm/../pts/../null", &file, 0));
+	close(directory);
 }
 
 void fault_workload(unsigned int rounds)
@@ -72,9 +75,9 @@ void exec_workload(unsigned int rounds)
 		pid_t child = (pid_t)CHECK(fork());
 
 		if (!child)
-			_exit(execl("/bin/true", "true", NULL));
+			_exit(execlp("true", "true", NULL));
 		if (finish(child, 0))
-			fail("/bin/true failed");
+			fail("true failed");
 	}
 }
 
@@ -122,7 +125,7 @@ const struct workload workloads[] = {
 	{ "pipes", pipe_workload, 40000 },
 	{ "path lookup", lookup_workload, 20000 },
 	{ "page faults", fault_workload, 200 },
-	{ "fork and exec", exec_workload, 50 },
+	{ "fork and exec", exec_workload, 150 },
 	{ "loopback TCP", tcp_workload, 5000 },
 	{ "context switches", switch_workload, 8000 },
 	{ 0 }

@@ -6,7 +6,6 @@
 #include "lib/test.h"
 
 #define SLEEPERS	1000
-#define TRACING		"/sys/kernel/tracing/"
 
 static const char *kernel_stack(pid_t task)
 {

@@ -67,7 +67,8 @@ TEST(a_refused_start_leaves_nothing_behind)
 
 TEST(a_profile_is_not_discarded_unsaved)
 {
-	start("");
+	load_kprof();
+	EXPECT_CONTAINS("on the timer, because there is no cycle counter", run("kprofctl start 2>&1"));
 	fixture(FIXTURE_SPLIT, 100);
 	run("rm -f kprof.data* && kprofctl dump -o running.data && kprofctl stop && kprofctl start");
 	fixture(FIXTURE_SPLIT, 100);

@@ -103,6 +103,21 @@ TEST(vfs_write_costs_what_it_does_unprofiled)
 	EXPECT_NEAR(truth_ns, per_call(stop_and_report(), "vfs_write", "/total_ns"), truth_ns / 10);
 }
 
+TEST(samples_hang_on_the_exact_paths)
+{
+	struct json_object *report;
+
+	start("--hz 10M -e timer -c 20011");
+	fixture(FIXTURE_LADDER, 1000);
+	report = stop_and_report();
+
+	EXPECT_TRUE(takes(report, "fixture_100000", 100000, 100000));
+	EXPECT_NEAR(0.9, number(function(report, "fixture_100000"), "/events/timer/self") /
+			 number(function(report, "fixture_ladder"), "/events/timer/total"), 0.03);
+	EXPECT_CONTAINS(" < fixture_ladder < fixture_run_timed < ",
+			run("kprofctl report --view samples | grep -m1 fixture_10000+0x"));
+}
+
 TEST(a_full_tree_keeps_flat_figures)
 {
 	struct json_object *report;

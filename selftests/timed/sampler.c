@@ -23,7 +23,7 @@ TEST(shares_match_periodic_work)
 {
 	struct json_object *report;
 
-	start("--hz 10000");
+	start("-e timer --hz 10000");
 	fixture(FIXTURE_SPLIT, 5000);
 	report = stop_and_report();
 
@@ -32,7 +32,6 @@ TEST(shares_match_periodic_work)
 	EXPECT_NEAR(5e8, number(function(report, "fixture_split"), "/total_ns"), 2e7);
 	EXPECT_NEAR(10000, number(report, "/events/0/achieved_hz"), 100);
 	EXPECT_EQ(NULL, member(function(report, "fixture_share_60"), "/calls"));
-	EXPECT_TRUE(has_note(report, "there is no cycle counter"));
 	EXPECT_TRUE(has_note(report, "interrupts off"));
 }
 
@@ -40,7 +39,7 @@ TEST(totals_are_whole_when_the_ring_overflows)
 {
 	struct json_object *report;
 
-	start("--hz 100k --buffer 4K");
+	start("-e timer --hz 100k --buffer 4K");
 	fixture(FIXTURE_SPLIT, 2000);
 	report = stop_and_report();
 
@@ -56,7 +55,7 @@ TEST(a_sample_has_pc_chain_task_and_time)
 	unsigned int seen = 0, in_softirq = 0;
 	pid_t child;
 
-	start("--hz 20k");
+	start("-e timer --hz 20k");
 	before_ns = now_ns();
 	fixture(FIXTURE_INTERRUPTS, 100000);
 	child = fixture_in_child("bad\xff\033\"name\n", FIXTURE_SPLIT, 500);
@@ -80,7 +79,7 @@ TEST(a_sample_has_pc_chain_task_and_time)
 			continue;
 		seen++;
 		ASSERT_TRUE(contains(stack, "fixture_share_60<fixture_split<fixture_run_timed<"));
-		ASSERT_TRUE(contains(stack, "<__x64_sys_ioctl<"));
+		ASSERT_TRUE(contains(stack, "_sys_ioctl<"));
 		ASSERT_TRUE(g_str_has_prefix(text(*sample, "/pc"), "fixture_share_60+0x"));
 		ASSERT_STREQ("bad\\xff\\x1b\"name\\x0a", text(*sample, "/task"));
 		ASSERT_EQ(child, (pid_t)number(*sample, "/tid"));
@@ -90,18 +89,41 @@ TEST(a_sample_has_pc_chain_task_and_time)
 	EXPECT_GT(in_softirq, 10);
 }
 
-TEST(chains_past_the_depth_limit_share_a_marked_root)
+TEST(record_keeps_up_with_100_khz)
 {
 	struct json_object *report;
+	pid_t recorder;
 
-	start("--hz 20k");
-	for (int i = 0; i < 20; i++)
+	load_kprof();
+	recorder = run_in_background("kprofctl record -e timer --hz 100k -o fast.data >/dev/null 2>&1");
+	wait_until("test -e fast.data");
+	fixture(FIXTURE_SPLIT, 20000);
+	ASSERT_EQ(0, finish(recorder, SIGINT));
+	report = run_json("kprofctl report --json fast.data");
+
+	/* More than the ring holds. */
+	EXPECT_GT(number(report, "/samples"), 300000);
+	EXPECT_NEAR(100000, number(report, "/events/0/achieved_hz"), 3000);
+	EXPECT_EXACTLY(0, number(report, "/lost") + number(report, "/timestamps_dropped"));
+	EXPECT_LT(strtod(run("stat -c %%s fast.data"), NULL), 12 * number(report, "/samples"));
+}
+
+/* 256 frames take longer to store than half of 10 us. */
+TEST(the_timer_backs_off_before_it_takes_half_the_cpu)
+{
+	struct json_object *report;
+	double start_ns, took_ns;
+
+	start("-e timer --hz 100k");
+	start_ns = now_ns();
+	for (int i = 0; i < 100; i++)
 		fixture(FIXTURE_RECURSE_AND_SPIN, 300);
+	took_ns = now_ns() - start_ns;
 	report = stop_and_report();
 
-	EXPECT_NEAR(410, number(report, "/events/0/truncated"), 40);
-	EXPECT_TRUE(has_note(report, "incomplete call chains"));
-	EXPECT_NEAR(2.06e7, number(function(report, "fixture_recurse"), "/total_ns"), 1e6);
+	EXPECT_LT(took_ns, 2 * 1.03e8);
+	EXPECT_TRUE(has_note(report, "the timer backed off"));
+	EXPECT_NEAR(took_ns, number(function(report, "fixture_recurse"), "/total_ns"), took_ns / 20);
 }
 
 TEST(names_do_not_depend_on_kptr_restrict)

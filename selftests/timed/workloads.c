@@ -63,7 +63,7 @@ TEST(all_time_is_somewhere)
 static struct json_object *profile_reloads(const char *options)
 {
 	start(options);
-	run("for twin in red blue red blue red; do insmod \"$MODULES/selftests/fixture/kprof_$twin.ko\" && rmmod kprof_$twin || exit; done");
+	reload_twins("red blue red blue red");
 	return stop_and_report();
 }
 

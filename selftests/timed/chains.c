@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The sampler's call chains, against the kernel's unwinder, known callers and perf. */
+#include "lib/chains.h"
+#include "lib/test.h"
+#include "lib/workloads.h"
+
+static double count_samples(const char *filter)
+{
+	return strtod(run("cat samples | %s | wc -l", filter), NULL);
+}
+
+TEST(identical_to_the_kernel_unwinder)
+{
+	struct json_object *report = check_chains(1);
+
+	EXPECT_GT(number(report, "/unwinds/checked"), 5000);
+	EXPECT_EXACTLY(0, number(report, "/unwinds/mismatched"));
+
+	run("kprofctl report --view samples >samples");
+	EXPECT_GT(count_samples("grep ' < fixture_split < fixture_run_timed < '"), 500);
+	EXPECT_EXACTLY(0, count_samples("grep -E ' < (return_to_handler|[a-z_]*ret(hook|probe)_trampoline) .*fixture_'"));
+}
+
+TEST(the_caller_is_kept_on_every_instruction)
+{
+	start("-e timer --hz 100k");
+	fixture(FIXTURE_TAIL_CALLS, 200000);
+	stop_and_report();
+
+	run("kprofctl report --view samples | grep ' fixture_tail_.+0x' >samples");
+	EXPECT_GT(count_samples("grep -F '+0x0 '"), 10);
+	EXPECT_EXACTLY(0, count_samples("grep -v '+0x[0-9a-f]* < fixture_run_timed < '"));
+}
+
+TEST(chains_past_the_depth_limit_share_a_marked_root)
+{
+	struct json_object *report;
+
+	start("-e timer --hz 4k");
+	for (int i = 0; i < 50; i++)
+		fixture(FIXTURE_RECURSE_AND_SPIN, 300);
+	report = stop_and_report();
+
+	EXPECT_NEAR(210, number(report, "/events/0/truncated"), 25);
+	EXPECT_TRUE(has_note(report, "incomplete call chains"));
+	EXPECT_NEAR(5.25e7, number(function(report, "fixture_recurse"), "/total_ns"), 4e6);
+}
+
+TEST(hottest_functions_agree_with_perf)
+{
+	const char *workload = "dd if=/dev/zero of=/dev/null bs=1 count=300000";
+	struct json_object *report;
+	double perf_total = 0, total;
+	char **lines;
+
+	load_kprof();
+	run("kprofctl record -e timer --hz 10k -- %s", workload);
+	report = run_json("kprofctl report --json");
+	total = number(report, "/domains/kernel/samples");
+	run("perf record -e cpu-clock:k -F 10007 -N -B -- %s", workload);
+	lines = g_strsplit(run("perf script -F ip,sym | sed 's/.* //' | sort | uniq -c | sort -rn"),
+			   "\n", -1);
+	for (char **line = lines; *line; line++)
+		perf_total += strtod(*line, NULL);
+
+	ASSERT_GT(perf_total, 1000);
+	for (int i = 0; i < 5; i++) {
+		char *name;
+		double share = strtod(lines[i], &name) / perf_total;
+
+		EXPECT_TRUE(is_near(name, number(function(report, name + 1), "/samples") / total, share,
+				    4 * sqrt(share * (1 - share) * (1 / total + 1 / perf_total))));
+	}
+}
+
+TEST_HARNESS_MAIN
