@@ -169,6 +169,9 @@ int kprof_cpus_start(struct kprof_capture *capture, const struct kprof_request *
 		return err;
 
 	err = arm_online_cpus(capture);
+	if (err == -EIO)
+		NL_SET_ERR_MSG(request->extack,
+			       "calibration failed: ftrace does not hook kprof's own test function");
 	if (!err && capture->event_count)
 		err = kprof_sampler_check_armed(capture, request);
 	if (err) {

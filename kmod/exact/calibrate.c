@@ -35,33 +35,28 @@ static noinline notrace void untraced_twin(void)
 	kprof_arch_fentry_nop();
 }
 
-static notrace s64 time_loop(void)
+/* Hiding the count keeps the loop from being unrolled, and so to one call site. */
+static __always_inline void repeat(void (*function)(void), unsigned int calls)
 {
-	u64 start = kprof_arch_cycles();
-	unsigned int i;
-
-	for (i = 0; i < BATCH_CALLS; i++)
+	do {
+		if (function)
+			function();
+		OPTIMIZER_HIDE_VAR(calls);
 		barrier();
-	return kprof_arch_cycles() - start;
+	} while (--calls);
 }
 
-static notrace s64 time_twin(void)
+static __always_inline s64 time_batch(void (*function)(void))
 {
 	u64 start = kprof_arch_cycles();
-	unsigned int i;
 
-	for (i = 0; i < BATCH_CALLS; i++)
-		untraced_twin();
+	repeat(function, BATCH_CALLS);
 	return kprof_arch_cycles() - start;
 }
 
-static noinline notrace void call_hooked(unsigned int calls)
+static noinline __noclone notrace void call_hooked(unsigned int calls)
 {
-	do
-		kprof_calibration_callee();
-	while (--calls);
-	/* Keeps the last call from becoming a jump, with another site. */
-	barrier();
+	repeat(kprof_calibration_callee, calls);
 }
 
 static notrace void measure_batch(struct calibration *calibration, unsigned int batch)
@@ -70,8 +65,8 @@ static notrace void measure_batch(struct calibration *calibration, unsigned int 
 	struct kprof_node *caller, *callee;
 	unsigned int i;
 
-	calibration->cycles[LOOP][batch] = time_loop();
-	calibration->cycles[TWIN][batch] = time_twin();
+	calibration->cycles[LOOP][batch] = time_batch(NULL);
+	calibration->cycles[TWIN][batch] = time_batch(untraced_twin);
 
 	/* Warms the caches and teaches the guess. An interrupt could change it. */
 	local_irq_disable();
