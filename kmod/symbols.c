@@ -172,6 +172,8 @@ bool kprof_symbols_retire_bpf(struct kprof_symbols *symbols)
 void kprof_symbols_init(struct kprof_symbols *symbols)
 {
 	symbols->loaded = RB_ROOT;
+	/* Not 0, so that no address has the key of an empty cache entry. */
+	symbols->generation = 1;
 	INIT_LIST_HEAD(&symbols->loaded_bpf);
 	xa_init(&symbols->by_id);
 	xa_init(&symbols->lasting_pages);

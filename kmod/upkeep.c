@@ -33,7 +33,9 @@ static void name_work_fn(struct work_struct *work)
 	struct kprof_capture *capture = container_of(work, struct kprof_capture, name_work.work);
 
 	kprof_names_update(capture);
-	queue_delayed_work(kprof_workqueue, &capture->name_work, UPKEEP_INTERVAL);
+	/* Sooner at first: a module's frames unwind quickly only once they have been named. */
+	capture->name_interval = min_t(unsigned long, 2 * capture->name_interval, UPKEEP_INTERVAL);
+	queue_delayed_work(kprof_workqueue, &capture->name_work, capture->name_interval);
 }
 
 /* Both events come after the text last ran and before it is freed. */
@@ -53,7 +55,8 @@ void kprof_upkeep_start(struct kprof_capture *capture)
 	INIT_DELAYED_WORK(&capture->name_work, name_work_fn);
 	capture->module_notifier.notifier_call = module_event;
 	register_module_notifier(&capture->module_notifier);
-	queue_delayed_work(kprof_workqueue, &capture->name_work, UPKEEP_INTERVAL);
+	capture->name_interval = 1;
+	queue_delayed_work(kprof_workqueue, &capture->name_work, capture->name_interval);
 }
 
 /* No CPU may be running the capture. */

@@ -77,6 +77,7 @@ static int create_sampler(struct kprof_cpu *cpu)
 	cpu->sampler = kvzalloc_node(sizeof(*cpu->sampler), GFP_KERNEL, cpu_to_node(cpu->id));
 	if (!cpu->sampler)
 		return -ENOMEM;
+	memset_p((void **)cpu->sampler->recent, &kprof_no_node, ARRAY_SIZE(cpu->sampler->recent));
 	for_each_source(source, cpu) {
 		u32 type;
 

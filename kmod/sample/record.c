@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Stores one sample. Runs with interrupts off, in an NMI on x86 hardware. */
+#include <linux/hash.h>
+
 #include "../exact/exact.h"
 #include "sampler.h"
 
@@ -14,7 +16,7 @@ static bool is_root_of(const struct kprof_node *root, const struct task_struct *
 	       kprof_root_is_named(root, task->comm);
 }
 
-static struct kprof_node *task_root(struct kprof_cpu *cpu)
+static __always_inline struct kprof_node *task_root(struct kprof_cpu *cpu)
 {
 	struct kprof_sampler *sampler = cpu->sampler;
 
@@ -59,6 +61,22 @@ static void unwind(struct kprof_sampler *sampler, struct pt_regs *regs, bool in_
 	kprof_unwind_slow(sampler->unwinder, regs, in_interrupt, &sampler->chain);
 }
 
+/* Spares most searches of the tree, and the cache misses that they would take. */
+static __always_inline struct kprof_node *child_of(struct kprof_cpu *cpu, struct kprof_node *parent,
+						   u8 kind, u8 event, unsigned long key)
+{
+	u32 hash = hash_32(key + (unsigned long)parent + event, KPROF_RECENT_BITS);
+	struct kprof_node **recent = &cpu->sampler->recent[hash], *node = *recent;
+
+	if (likely(node->key == key && node->parent == parent->id && node->kind == kind &&
+		   node->event == event))
+		return node;
+	node = kind == KPROF_PATH_SAMPLE ? kprof_tree_leaf(&cpu->tree, parent, event, key) :
+					   kprof_tree_step(&cpu->tree, parent, kind, key);
+	*recent = node ?: &kprof_no_node;
+	return node;
+}
+
 static struct kprof_node *unwound_path(struct kprof_source *source, struct pt_regs *regs)
 {
 	struct kprof_cpu *cpu = source->cpu;
@@ -66,7 +84,7 @@ static struct kprof_node *unwound_path(struct kprof_source *source, struct pt_re
 	u8 context = interrupted_context(source);
 	struct kprof_tree *tree = &cpu->tree;
 	struct kprof_node *node = context ? kprof_tree_root(tree, context) : task_root(cpu);
-	unsigned int depth;
+	size_t depth;
 
 	unwind(cpu->sampler, regs, context);
 	if (unlikely(chain->truncated))
@@ -75,9 +93,8 @@ static struct kprof_node *unwound_path(struct kprof_source *source, struct pt_re
 	for (depth = chain->depth; depth--; ) {
 		struct kprof_node *child = node->first_callee;
 
-		if (child->key != chain->callers[depth]) {
-			child = kprof_tree_step(tree, node, KPROF_PATH_FRAME,
-						chain->callers[depth]);
+		if (unlikely(child->key != chain->callers[depth])) {
+			child = child_of(cpu, node, KPROF_PATH_FRAME, 0, chain->callers[depth]);
 			if (!child->cut)
 				node->first_callee = child;
 		}
@@ -109,7 +126,7 @@ static void store(struct kprof_source *source, struct pt_regs *regs, u64 period,
 	else if (!exact)
 		node = unwound_path(source, regs);
 
-	node = kprof_tree_leaf(&cpu->tree, node, source->index, pc);
+	node = child_of(cpu, node, KPROF_PATH_SAMPLE, source->index, pc);
 	if (unlikely(!node)) {
 		source->counts.lost++;
 		return;

@@ -7,6 +7,8 @@
 #include "timer.h"
 #include "unwind.h"
 
+#define KPROF_RECENT_BITS	13
+
 /* One event on one CPU. */
 struct kprof_source {
 	struct kprof_cpu *cpu;
@@ -22,6 +24,7 @@ struct kprof_sampler {
 	bool busy;			/* an NMI may arrive while a sample is being stored */
 	struct kprof_node *last_root;
 	struct kprof_source sources[KPROF_MAX_EVENTS];
+	struct kprof_node *recent[1 << KPROF_RECENT_BITS];	/* by a hash of parent and key */
 	struct kprof_chain chain;
 	struct kprof_chain second_opinion;
 	struct kprof_unwinder *unwinder;	/* NULL beside the exact engine */

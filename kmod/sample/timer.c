@@ -11,10 +11,9 @@ static u64 next_interval(struct kprof_timer *timer)
 {
 	u64 period = timer->period_ns;
 
-	timer->random ^= timer->random << 13;
-	timer->random ^= timer->random >> 7;
-	timer->random ^= timer->random << 17;
-	return period - period / 4 + mul_u64_u32_shr(period / 2, (u32)timer->random, 32);
+	/* A linear congruential generator; only its upper bits matter here. */
+	timer->random = timer->random * 1664525 + 1013904223;
+	return period - period / 4 + ((period / 2 * timer->random) >> 32);
 }
 
 /*
@@ -33,7 +32,7 @@ static noinline void review_cost(struct kprof_source *source, u64 handler_start_
 	least_period = (2 * timer->least_delay_ns + timer->handler_ns) * 5 / 2;
 	if (least_period > timer->asked_ns)
 		source->counts.throttled++;
-	timer->period_ns = max(timer->asked_ns, least_period);
+	timer->period_ns = max(timer->asked_ns, min_t(u64, least_period, NSEC_PER_SEC));
 	timer->least_delay_ns = U64_MAX;
 	timer->until_review = SAMPLES_PER_REVIEW;
 }
@@ -68,7 +67,7 @@ void kprof_timer_init(struct kprof_source *source)
 	hrtimer_setup(&timer->hrtimer, on_expiry, CLOCK_MONOTONIC, HRTIMER_MODE_ABS_PINNED_HARD);
 	timer->asked_ns = capture->period ?: NSEC_PER_SEC / kprof_sample_hz(capture);
 	timer->period_ns = timer->asked_ns;
-	timer->random = get_random_u64() | 1;
+	timer->random = get_random_u32();
 	timer->least_delay_ns = U64_MAX;
 	timer->until_review = SAMPLES_PER_REVIEW;
 }

@@ -12,9 +12,9 @@ struct kprof_timer {
 	u64 asked_ns;
 	u64 period_ns;		/* longer than asked while backing off */
 	u64 last_ns;
-	u64 random;
 	u64 least_delay_ns;	/* from expiry to handler, since the last review */
 	u64 handler_ns;		/* a moving average */
+	u32 random;
 	unsigned int until_review;
 };
 

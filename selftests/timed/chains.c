@@ -18,7 +18,7 @@ TEST(identical_to_the_kernel_unwinder)
 
 	run("kprofctl report --view samples >samples");
 	EXPECT_GT(count_samples("grep ' < fixture_split < fixture_run_timed < '"), 500);
-	EXPECT_EXACTLY(0, count_samples("grep -E ' < (return_to_handler|[a-z_]*ret(hook|probe)_trampoline) .*fixture_'"));
+	EXPECT_EXACTLY(0, count_samples("grep ' fixture_share_.*+0x' | grep -v ' < fixture_split < fixture_run_timed < '"));
 }
 
 TEST(the_caller_is_kept_on_every_instruction)
@@ -36,14 +36,14 @@ TEST(chains_past_the_depth_limit_share_a_marked_root)
 {
 	struct json_object *report;
 
-	start("-e timer --hz 4k");
-	for (int i = 0; i < 50; i++)
+	start("-e timer --hz 1k");
+	for (int i = 0; i < 200; i++)
 		fixture(FIXTURE_RECURSE_AND_SPIN, 300);
 	report = stop_and_report();
 
 	EXPECT_NEAR(210, number(report, "/events/0/truncated"), 25);
 	EXPECT_TRUE(has_note(report, "incomplete call chains"));
-	EXPECT_NEAR(5.25e7, number(function(report, "fixture_recurse"), "/total_ns"), 4e6);
+	EXPECT_NEAR(2.1e8, number(function(report, "fixture_recurse"), "/total_ns"), 1.5e7);
 }
 
 TEST(hottest_functions_agree_with_perf)

@@ -44,9 +44,18 @@ TEST(list_shows_only_what_counts_here)
 	EXPECT_STREQ("6\n", run("kprofctl list FAULT | wc -l"));
 }
 
+static pid_t start_sleeping(void)
+{
+	pid_t child = fork();
+
+	while (!child)
+		fixture(FIXTURE_SLEEP, 10);
+	return child;
+}
+
 TEST(stat_counts_once_or_at_an_interval)
 {
-	pid_t sleeper = fixture_in_child("sleeper", FIXTURE_SLEEP, 1000000);
+	pid_t sleeper = start_sleeping();
 	char **lines = g_strsplit(run("kprofctl stat --json -e cs,timer -p %d -I 100ms -d 0.45", sleeper),
 				  "\n", -1);
 	struct json_object *second = json_tokener_parse(lines[1]);

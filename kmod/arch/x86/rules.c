@@ -13,6 +13,8 @@
 
 #include "rules.h"
 
+static_assert(THREAD_SIZE < KPROF_NOT_PLAIN);
+
 /* No frame is larger than a stack, so no offset leads out of its region. */
 #define REGION_SIZE	(2 * THREAD_SIZE)
 #define LOADED		(3 * REGION_SIZE)
@@ -118,6 +120,15 @@ static bool read_rule(const struct kprof_model_stack *stack, const struct unwind
 	       read_bp_rule(stack, state, top, rule);
 }
 
+static bool is_plain(const struct kprof_rule *rule)
+{
+	if (rule->kind != KPROF_RULE_SP || rule->interrupted || rule->offset < (int)sizeof(long))
+		return false;
+	return rule->saved_bp == KPROF_BP_UNCHANGED ||
+	       (rule->saved_bp == KPROF_BP_NEAR_TOP && rule->bp_offset < 0 &&
+		-rule->bp_offset <= rule->offset);
+}
+
 struct kprof_rule kprof_rule_learn(struct kprof_model_stack *stack, unsigned long address)
 {
 	struct kprof_rule rule = {};
@@ -138,11 +149,9 @@ struct kprof_rule kprof_rule_learn(struct kprof_model_stack *stack, unsigned lon
 	bool stepped = unwind_next_frame(&state);
 
 	if (unwind_error(&state) || (stepped && !read_rule(stack, &state, &rule)))
-		return (struct kprof_rule){ .kind = KPROF_RULE_UNKNOWN };
-	if (!stepped)
+		rule.kind = KPROF_RULE_UNKNOWN;
+	else if (!stepped)
 		rule.kind = KPROF_RULE_END;
-	rule.plain = rule.kind == KPROF_RULE_SP && !rule.interrupted && rule.offset > 0 &&
-		     (!rule.saved_bp || (rule.saved_bp == KPROF_BP_NEAR_TOP && rule.bp_offset < 0 &&
-					 -rule.bp_offset <= rule.offset));
+	rule.plain_size = is_plain(&rule) ? rule.offset : KPROF_NOT_PLAIN;
 	return rule;
 }

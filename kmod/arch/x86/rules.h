@@ -26,13 +26,17 @@ enum kprof_saved_bp {
 	KPROF_BP_NEAR_BP,	/* at bp + bp_offset */
 };
 
+/* Larger than any stack. */
+#define KPROF_NOT_PLAIN	U16_MAX
+
 struct kprof_rule {
+	/* For an SP rule whose loads all lie inside the frame, its offset again. */
+	u16 plain_size;
 	s16 offset;
 	s16 bp_offset;
-	u8 kind;
 	u8 saved_bp;
-	bool interrupted;	/* the next address is a PC, not a return address */
-	bool plain;		/* an SP rule whose loads all lie between sp and the top */
+	u8 kind : 7;
+	u8 interrupted : 1;	/* the next address is a PC, not a return address */
 };
 
 /* The made-up stack that rules are learnt on. Never written once created; both calls sleep. */

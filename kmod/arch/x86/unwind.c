@@ -3,13 +3,14 @@
  * Walks the stack with cached ORC rules and checked loads.
  *
  * A return address gets a rule only after it has appeared in a whole chain from
- * the kernel's unwinder. Return trampolines never do, so they always miss, and
+ * the kernel's unwinder. Return trampolines get none, so they always miss, and
  * a miss hands the whole chain to the kernel.
  */
 #include <linux/hash.h>
+#include <linux/uaccess.h>
 #include <linux/vmalloc.h>
+#include <asm/text-patching.h>
 
-#include "../../exact/exact.h"
 #include "kernel_unwind.h"
 #include "rules.h"
 
@@ -23,8 +24,8 @@ struct entry {
 };
 
 struct kprof_unwinder {
-	struct entry leaves[1 << LEAF_BITS];
 	struct entry callers[1 << CALLER_BITS][2];	/* the newer of each pair first */
+	struct entry leaves[1 << LEAF_BITS];
 	struct stack_info irq_stack;
 	struct kprof_model_stack *model;
 	struct kprof_symbols *symbols;
@@ -39,7 +40,7 @@ struct walk {
 
 static __always_inline u64 key_of(unsigned long address, u64 generation)
 {
-	return address + (generation << 32);
+	return address ^ generation << 32;
 }
 
 static __always_inline struct entry *pair_of(struct kprof_unwinder *unwinder, unsigned long address)
@@ -54,14 +55,19 @@ static bool is_cacheable(struct kprof_unwinder *unwinder, unsigned long address)
 	       kprof_symbols_is_lasting(unwinder->symbols, address);
 }
 
-static noinline struct kprof_rule learn_leaf(struct kprof_unwinder *unwinder, struct entry *entry,
-					     unsigned long pc, u64 key)
+static noinline const struct entry *learn_leaf(struct kprof_unwinder *unwinder, unsigned long pc,
+					       u64 generation)
 {
-	struct kprof_rule rule = kprof_rule_learn(unwinder->model, pc);
+	struct entry *entry = &unwinder->leaves[hash_32(pc, LEAF_BITS)];
 
-	if (is_cacheable(unwinder, pc))
-		*entry = (struct entry){ key, rule };
-	return rule;
+	entry->key = is_cacheable(unwinder, pc) ? key_of(pc, generation) : 0;
+	entry->rule = kprof_rule_learn(unwinder->model, pc);
+	return entry;
+}
+
+static __always_inline unsigned long peek(unsigned long address)
+{
+	return READ_ONCE_NOCHECK(*(unsigned long *)address);
 }
 
 static __always_inline bool holds(const struct walk *walk, unsigned long address, size_t size)
@@ -74,7 +80,7 @@ static __always_inline bool load(const struct walk *walk, unsigned long address,
 {
 	if (unlikely(!holds(walk, address, sizeof(long))))
 		return false;
-	*value = READ_ONCE_NOCHECK(*(unsigned long *)address);
+	*value = peek(address);
 	return true;
 }
 
@@ -109,8 +115,8 @@ static __always_inline bool find_top(const struct walk *walk, const struct kprof
 
 enum step { STEPPED, ENDED, UNSURE };
 
-static __always_inline enum step step_slowly(struct walk *walk, const struct kprof_rule *rule,
-					     bool in_interrupt, unsigned long *address)
+static __always_inline enum step step(struct walk *walk, const struct kprof_rule *rule,
+				      bool in_interrupt, unsigned long *address)
 {
 	unsigned long top, old_bp = walk->bp;
 
@@ -150,60 +156,86 @@ static __always_inline enum step step_slowly(struct walk *walk, const struct kpr
 	return STEPPED;
 }
 
-/* Nearly every frame has a fixed size, and bp, if it is saved at all, inside it. */
-static __always_inline enum step step(struct walk *walk, const struct kprof_rule *rule,
-				      bool in_interrupt, unsigned long *address)
+static __always_inline const struct entry *find_caller(struct kprof_unwinder *unwinder,
+						       unsigned long address, u64 generation)
 {
-	unsigned long top = walk->sp + rule->offset;
+	const struct entry *pair = pair_of(unwinder, address);
 
-	if (unlikely(!rule->plain || top > walk->high))
-		return step_slowly(walk, rule, in_interrupt, address);
-	if (rule->saved_bp)
-		walk->bp = READ_ONCE_NOCHECK(*(unsigned long *)(top + rule->bp_offset));
-	*address = READ_ONCE_NOCHECK(*((unsigned long *)top - 1));
-	walk->sp = top;
-	return STEPPED;
+	if (likely(pair[0].key == key_of(address, generation)))
+		return pair;
+	return pair[1].key == key_of(address, generation) ? pair + 1 : NULL;
 }
 
 bool kprof_unwind_fast(struct kprof_unwinder *unwinder, struct pt_regs *regs, bool in_interrupt,
 		       struct kprof_chain *chain)
 {
 	u64 generation = kprof_symbols_generation(unwinder->symbols);
-	struct entry *entry = &unwinder->leaves[hash_32(regs->ip, LEAF_BITS)];
+	const struct entry *entry = &unwinder->leaves[hash_32(regs->ip, LEAF_BITS)];
+	unsigned long *next = chain->callers, *end = next + KPROF_MAX_CHAIN;
 	struct walk walk = { .sp = regs->sp, .bp = regs->bp };
-	const struct kprof_rule *rule = &entry->rule;
-	struct kprof_rule learnt;
-	unsigned int depth;
 
 	enter_task_stack(&walk);
-	if (!holds(&walk, walk.sp, 0)) {
+	if (unlikely(walk.sp - walk.low > THREAD_SIZE)) {
 		walk.low = (unsigned long)unwinder->irq_stack.begin;
 		walk.high = (unsigned long)unwinder->irq_stack.end;
-	}
-	if (!holds(&walk, walk.sp, 0) || !kprof_regs_are_real(regs))
-		return false;
-	if (entry->key != key_of(regs->ip, generation)) {
-		learnt = learn_leaf(unwinder, entry, regs->ip, key_of(regs->ip, generation));
-		rule = &learnt;
-	}
-
-	for (depth = 0;; depth++) {
-		unsigned long address;
-		enum step outcome = step(&walk, rule, in_interrupt, &address);
-
-		if (unlikely(outcome != STEPPED || depth == KPROF_MAX_CHAIN)) {
-			chain->depth = depth;
-			chain->truncated = outcome == STEPPED;
-			return outcome != UNSURE;
-		}
-		chain->callers[depth] = address;
-
-		entry = pair_of(unwinder, address);
-		if (entry->key != key_of(address, generation) &&
-		    (++entry)->key != key_of(address, generation))
+		if (!holds(&walk, walk.sp, 0))
 			return false;
-		rule = &entry->rule;
 	}
+	if (unlikely(!kprof_regs_are_real(regs)))
+		return false;
+	if (unlikely(entry->key != key_of(regs->ip, generation)))
+		entry = learn_leaf(unwinder, regs->ip, generation);
+
+	do {
+		unsigned long top = walk.sp + entry->rule.plain_size, address;
+
+		/* Nearly every frame has a fixed size, and bp, if it is saved at all, inside it. */
+		if (likely(top <= walk.high)) {
+			if (entry->rule.saved_bp)
+				walk.bp = peek(top + entry->rule.bp_offset);
+			address = peek(top - sizeof(long));
+			walk.sp = top;
+		} else {
+			enum step outcome = step(&walk, &entry->rule, in_interrupt, &address);
+
+			if (outcome != STEPPED) {
+				chain->depth = next - chain->callers;
+				return outcome == ENDED;
+			}
+		}
+		if (unlikely(next == end)) {
+			chain->depth = KPROF_MAX_CHAIN;
+			chain->truncated = true;
+			return true;
+		}
+		*next++ = address;
+		entry = find_caller(unwinder, address, generation);
+	} while (likely(entry));
+	return false;
+}
+
+static bool follows_direct_call(unsigned long address)
+{
+	u8 opcode;
+
+	return !get_kernel_nofault(opcode, (u8 *)address - CALL_INSN_SIZE) &&
+	       opcode == CALL_INSN_OPCODE;
+}
+
+/*
+ * The kernel's unwinder can step through function_graph's trampoline, or ours,
+ * while that is being left. Each begins aligned and with no rule, as does only
+ * the padding after a call that never returns.
+ */
+static bool may_be_trampoline(struct kprof_unwinder *unwinder, unsigned long address)
+{
+	u8 kind;
+
+	if (!IS_ALIGNED(address, 4))
+		return false;
+	kind = kprof_rule_learn(unwinder->model, address).kind;
+	return (kind == KPROF_RULE_UNKNOWN || kind == KPROF_RULE_END) &&
+	       !follows_direct_call(address);
 }
 
 void kprof_unwind_slow(struct kprof_unwinder *unwinder, struct pt_regs *regs, bool in_interrupt,
@@ -213,20 +245,20 @@ void kprof_unwind_slow(struct kprof_unwinder *unwinder, struct pt_regs *regs, bo
 	unsigned int i;
 
 	kprof_kernel_unwind(regs, in_interrupt, chain, &unwinder->irq_stack);
-	/* A chain that broke may hold a trampoline; one that is only too long cannot. */
+	/* A chain that broke may hold anything. */
 	if (!kprof_regs_are_real(regs) || (chain->truncated && chain->depth < KPROF_MAX_CHAIN))
 		return;
 
 	for (i = 0; i < chain->depth; i++) {
 		unsigned long address = chain->callers[i];
 		struct entry *pair = pair_of(unwinder, address);
-		u64 key = key_of(address, generation);
 
-		if (pair[0].key == key || pair[1].key == key || !is_cacheable(unwinder, address - 1) ||
-		    kprof_is_return_trampoline(address))
+		if (find_caller(unwinder, address, generation) ||
+		    !is_cacheable(unwinder, address - 1) || may_be_trampoline(unwinder, address))
 			continue;
 		pair[1] = pair[0];
-		pair[0] = (struct entry){ key, kprof_rule_learn(unwinder->model, address - 1) };
+		pair[0].key = key_of(address, generation);
+		pair[0].rule = kprof_rule_learn(unwinder->model, address - 1);
 	}
 }
 
