@@ -57,7 +57,7 @@ TEST(hottest_functions_agree_with_perf)
 	run("kprofctl record -e timer --hz 10k -- %s", workload);
 	report = run_json("kprofctl report --json");
 	total = number(report, "/domains/kernel/samples");
-	run("perf record -e cpu-clock:k -F 10007 -N -B -- %s", workload);
+	run("perf record -e cpu-clock:k -F 10007 -N -B -o perf.data -- %s", workload);
 	lines = g_strsplit(run("perf script -F ip,sym | sed 's/.* //' | sort | uniq -c | sort -rn"),
 			   "\n", -1);
 	for (char **line = lines; *line; line++)

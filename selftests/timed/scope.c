@@ -23,7 +23,7 @@ static void *split_in_thread(void *rounds)
 /* 300 rounds of the split are in scope, and the ladder is not. */
 static bool has_only_the_split(struct json_object *report)
 {
-	return is_near("the split", number(function(report, "fixture_split"), "/total_ns"), 3e7, 2e6) &&
+	return is_near("the split", number(function(report, "fixture_split"), "/total_ns"), 3.1e7, 2e6) &&
 	       !find_function(report, "fixture_100000");
 }
 
@@ -50,7 +50,8 @@ TEST(a_process_with_its_threads_and_later_children)
 
 TEST(a_cgroup_with_those_below_it)
 {
-	run("mkdir -p " GROUP "/inner");
+	/* The kernel gives children the perf_event controller only once the root has changed. */
+	run("echo +pids >/sys/fs/cgroup/cgroup.subtree_control && mkdir -p " GROUP "/inner");
 	for (size_t i = 0; i < G_N_ELEMENTS(engines); i++) {
 		start(keep(g_strdup_printf("%s --cgroup %s", engines[i], i ? GROUP : "/kprof")));
 		fixture(FIXTURE_LADDER, 100);

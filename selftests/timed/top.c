@@ -4,6 +4,7 @@
 
 static void open_top(const char *options)
 {
+	setenv("TMUX_TMPDIR", ".", 1);
 	run("tmux new-session -d -x 150 -y 30 'kprofctl top -I 0.2 %s; echo ended with $?; sleep 600' >/dev/null 2>&1",
 	    options);
 }

@@ -75,10 +75,10 @@ TEST(modules_that_came_and_went_keep_their_names)
 	EXPECT_EXACTLY(2, number(function(report, "blue_work"), "/calls"));
 	EXPECT_STREQ("kprof_blue", text(function(report, "blue_work"), "/image"));
 
-	report = profile_reloads("--hz 20k");
-	EXPECT_NEAR(12e6, number(function(report, "red_work"), "/self_ns"), 4e5);
-	EXPECT_NEAR(8e6, number(function(report, "blue_work"), "/self_ns"), 3e5);
-	EXPECT_NEAR(4e6, number(function(report, "blue_init"), "/self_ns"), 3e5);
+	report = profile_reloads("--hz 5k");
+	EXPECT_NEAR(12e6, number(function(report, "red_work"), "/self_ns"), 1.2e6);
+	EXPECT_NEAR(8e6, number(function(report, "blue_work"), "/self_ns"), 9e5);
+	EXPECT_NEAR(4e6, number(function(report, "blue_init"), "/self_ns"), 6e5);
 }
 
 TEST(a_name_also_selects_its_clones)

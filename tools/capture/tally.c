@@ -99,6 +99,19 @@ static int open_event(struct kprof_tally *tally, const struct kprof_event *event
 	return tally->counters->len > before ? 0 : err;
 }
 
+static void explain(int err, const struct kprof_event *event, const struct kprof_scope *scope,
+		    GError **error)
+{
+	if (scope->cgroup_text && (err == ENOENT || err == EBADF) && !kprof_counter_probe(event)) {
+		(void)kprof_fail(error, "--cgroup '%s': not a cgroup with the perf_event controller",
+				 scope->cgroup_text);
+		return;
+	}
+	(void)kprof_fail(error, "-e '%s': %s", event->name, kprof_counter_strerror(err));
+	if (lacks_event(err))
+		kprof_events_suggest(event->name, true, *error);
+}
+
 static bool open_events(struct kprof_tally *tally, const struct kprof_events *events,
 			const struct kprof_scope *scope, GError **error)
 {
@@ -118,10 +131,7 @@ static bool open_events(struct kprof_tally *tally, const struct kprof_events *ev
 
 		err = open_event(tally, event, i, targets, scope->cgroup_text);
 		if (err)
-			(void)kprof_fail(error, "-e '%s': %s", event->name,
-					 kprof_counter_strerror(err));
-		if (lacks_event(err))
-			kprof_events_suggest(event->name, true, *error);
+			explain(err, event, scope, error);
 	}
 	setrlimit(RLIMIT_NOFILE, &files);
 	return !err;
