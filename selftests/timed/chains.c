@@ -4,6 +4,13 @@
 #include "lib/test.h"
 #include "lib/workloads.h"
 
+/* The arm64 kernel is built without tail calls. */
+#ifdef __aarch64__
+#define TAIL_CHAINS "(_c[+x0-9a-f]+ < fixture_tail_b < fixture_tail_a|_b[+x0-9a-f]+ < fixture_tail_a|_a[+x0-9a-f]+)"
+#else
+#define TAIL_CHAINS "[+]0x[0-9a-f]+"
+#endif
+
 static double count_samples(const char *filter)
 {
 	return strtod(run("cat samples | %s | wc -l", filter), NULL);
@@ -29,7 +36,7 @@ TEST(the_caller_is_kept_on_every_instruction)
 
 	run("kprofctl report --view samples | grep ' fixture_tail_.+0x' >samples");
 	EXPECT_GT(count_samples("grep -F '+0x0 '"), 10);
-	EXPECT_EXACTLY(0, count_samples("grep -v '+0x[0-9a-f]* < fixture_run_timed < '"));
+	EXPECT_EXACTLY(0, count_samples("grep -vE '" TAIL_CHAINS " < fixture_run_timed < '"));
 }
 
 TEST(chains_past_the_depth_limit_share_a_marked_root)

@@ -22,6 +22,18 @@ static bool takes_down_frame(u32 instruction)
 	return (instruction & 0xfe407fff) == 0xa8407bfd;
 }
 
+static bool is_call(u32 instruction)
+{
+	return aarch64_insn_is_bl(instruction) || aarch64_insn_is_blr(instruction);
+}
+
+bool kprof_follows_call(unsigned long address)
+{
+	__le32 word;
+
+	return !get_kernel_nofault(word, (__le32 *)address - 1) && is_call(le32_to_cpu(word));
+}
+
 bool kprof_leaf_is_frameless(unsigned long pc)
 {
 	unsigned long readable_page = 0;
@@ -41,9 +53,8 @@ bool kprof_leaf_is_frameless(unsigned long pc)
 		if (sets_up_frame(instruction) || aarch64_insn_is_ret(instruction) ||
 		    aarch64_insn_is_ret_auth(instruction))
 			return true;
-		if (takes_down_frame(instruction) || aarch64_insn_is_bl(instruction) ||
-		    aarch64_insn_is_blr(instruction) || aarch64_insn_is_br(instruction) ||
-		    aarch64_insn_is_eret(instruction))
+		if (takes_down_frame(instruction) || is_call(instruction) ||
+		    aarch64_insn_is_br(instruction) || aarch64_insn_is_eret(instruction))
 			return false;
 		if (aarch64_insn_is_b(instruction))
 			pc += (sign_extend64(instruction, 25) - 1) * AARCH64_INSN_SIZE;

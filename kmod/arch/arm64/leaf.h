@@ -6,5 +6,7 @@
 
 /* Whether the code at @pc has its caller in the link register, and not in a frame record. */
 bool kprof_leaf_is_frameless(unsigned long pc);
+/* True of a return address, and not of a tracer's trampoline in its place. */
+bool kprof_follows_call(unsigned long address);
 
 #endif

@@ -127,8 +127,8 @@ void kprof_unwind_slow(struct kprof_unwinder *unwinder, struct pt_regs *regs, bo
 	unsigned int length = stack_trace_save(unwinder->trace, ARRAY_SIZE(unwinder->trace), 0);
 	unsigned int next = 0, i;
 
-	/* The link register may hold a trampoline, and nothing exported says what for. */
-	if (!has_hooked_returns())
+	/* If the link register holds a trampoline, nothing exported says what it stands for. */
+	if (!has_hooked_returns() || kprof_follows_call(strip(regs->regs[30])))
 		add_caller_of_frameless_leaf(unwinder, regs, chain);
 	i = chain->depth;
 	walk(regs, in_interrupt, chain);
