@@ -77,6 +77,20 @@ apt_prepare() {
 	apt_private "$1" "$suite" apt-get -qq update
 }
 
+# unpack_linux_source DIR [MEMBER...]: leaves DIR/linux-source-6.12, whole or not at all.
+unpack_linux_source() (
+	local dir=$1 package=linux-source-6.12
+	shift
+
+	apt_prepare "$dir" bookworm
+	cd "$dir/apt"
+	apt_private "$dir" bookworm apt-get -qq download "$package" >&2
+	dpkg --fsys-tarfile "$package"_*.deb | tar -xO "./usr/src/$package.tar.xz" | xz -dc -T0 |
+		tar -x "$@"
+	mv "$package" "$dir"
+	rm -r "$dir/apt"
+)
+
 # build_programs KERNEL: kprofctl and the programs that run in that guest.
 build_programs() (
 	local suffix root=$cache/$1/root

@@ -8,9 +8,9 @@
 
 #include "support.h"
 
-/* Guests are slow, and a timed one's clock races ahead while it waits for the host. */
+/* A timed guest's clock races ahead while it waits for the host, so the runner does the timing. */
 #undef TEST_TIMEOUT_DEFAULT
-#define TEST_TIMEOUT_DEFAULT 600
+#define TEST_TIMEOUT_DEFAULT 86400
 
 #define EXPECT_NEAR(truth, value, tolerance) \
 	EXPECT_TRUE(is_near(#value, value, truth, tolerance))
