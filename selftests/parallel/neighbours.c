@@ -33,13 +33,13 @@ TEST(function_graph_in_either_order)
 	}
 }
 
-/* The kernel goes as far as taking the other CPUs down, then turns back. */
+/* The kernel turns back once tasks are frozen: the guest's file system would not survive more. */
 static struct json_object *profile_through_suspend(const char *options)
 {
 	start(options);
 	fixture(FIXTURE_LADDER, 200);
 	write_file("/sys/module/suspend/parameters/pm_test_delay", "2");
-	write_file("/sys/power/pm_test", "processors");
+	write_file("/sys/power/pm_test", "freezer");
 	write_file("/sys/power/state", "mem");
 	usleep(500000);
 	fixture(FIXTURE_LADDER, 200);

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sampler's call chains, against the kernel's unwinder, known callers and perf. */
+#include <fcntl.h>
+
 #include "lib/chains.h"
 #include "lib/test.h"
-#include "lib/workloads.h"
 
 /* The arm64 kernel is built without tail calls. */
 #ifdef __aarch64__
@@ -53,18 +54,37 @@ TEST(chains_past_the_depth_limit_share_a_marked_root)
 	EXPECT_NEAR(2.1e8, number(function(report, "fixture_recurse"), "/total_ns"), 1.5e7);
 }
 
+/* Uneven, or perf's fixed period would lock onto it. */
+static void read_and_write_unevenly(void)
+{
+	int zero = open("/dev/zero", O_RDWR);
+	GRand *random = g_rand_new_with_seed(1);
+	char byte;
+
+	for (int i = 0; i < 500000; i++)
+		if ((g_rand_boolean(random) ? read(zero, &byte, 1) : write(zero, &byte, 1)) != 1)
+			fail("/dev/zero is broken");
+	close(zero);
+}
+
 TEST(hottest_functions_agree_with_perf)
 {
-	const char *workload = "dd if=/dev/zero of=/dev/null bs=1 count=300000";
 	struct json_object *report;
 	double perf_total = 0, total;
 	char **lines;
+	pid_t perf;
 
-	load_kprof();
-	run("kprofctl record -e timer --hz 10k -- %s", workload);
-	report = run_json("kprofctl report --json");
+	start(keep(g_strdup_printf("-e timer --hz 10k -p %d", getpid())));
+	read_and_write_unevenly();
+	report = stop_and_report();
 	total = number(report, "/domains/kernel/samples");
-	run("perf record -e cpu-clock:k -F 10007 -N -B -o perf.data -- %s", workload);
+
+	perf = run_in_background("perf record -q -e cpu-clock:k -F 10000 -N -B -o perf.data -i -p %d",
+				 getpid());
+	wait_until("test -s perf.data");
+	sleep(2);
+	read_and_write_unevenly();
+	finish(perf, SIGINT);
 	lines = g_strsplit(run("perf script -F ip,sym | sed 's/.* //' | sort | uniq -c | sort -rn"),
 			   "\n", -1);
 	for (char **line = lines; *line; line++)
