@@ -2,7 +2,11 @@
 # Builds $(OUT)/kprofctl, and libkprof.a with all but main() for the tests.
 
 OUT ?= ../build/tools
-PKG_CONFIG ?= pkg-config
+ifdef CROSS_COMPILE
+CC := $(CROSS_COMPILE)gcc
+AR := $(CROSS_COMPILE)ar
+endif
+PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
 CFLAGS ?= -O2 -g
 
 packages := glib-2.0 libnl-genl-3.0 json-c smartcols libzstd ncursesw

@@ -27,18 +27,14 @@ static double time_warm(const struct workload *workload)
 	return time_once(workload);
 }
 
-/* Of this process and its children, as two runs less one, so that starting and stopping cancel. */
-static double count_calls(const struct workload *workload)
+/* Of this process and its children. A short report, as more memory would mean longer forks. */
+static double count_calls(const struct workload *workload, unsigned int runs)
 {
-	double first, second;
-
 	start(keep(g_strdup_printf("--hz 10M -p %d", getpid())));
-	time_once(workload);
-	first = number(stop_and_report(), "/calls/entries");
-	start(keep(g_strdup_printf("--hz 10M -p %d", getpid())));
-	time_warm(workload);
-	second = number(stop_and_report(), "/calls/entries");
-	return second - first;
+	while (runs--)
+		time_once(workload);
+	return number(run_json("kprofctl stop && kprofctl dump >/dev/null && kprofctl report --json --top 1"),
+		      "/calls/entries");
 }
 
 int main(void)
@@ -48,9 +44,10 @@ int main(void)
 	printf("%-17s %10s %12s %15s %6s\n", "ADDED PER CALL", "CALLS", "KPROF", "FUNCTION_GRAPH",
 	       "RATIO");
 	for (const struct workload *workload = workloads; workload->name; workload++) {
-		double calls = count_calls(workload), plain_ns, kprof_ns, graph_ns;
+		double plain_ns = time_warm(workload), kprof_ns, graph_ns;
+		/* In the difference, the calls that start and stop make cancel out. */
+		double calls = (count_calls(workload, 3) - count_calls(workload, 1)) / 2;
 
-		plain_ns = time_warm(workload);
 		start("--hz 10M");
 		kprof_ns = time_warm(workload) - plain_ns;
 		run("kprofctl reset");
