@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The added cost of a sample with its call chain at 10 kHz, beside perf and
- * bpftrace. Each tool runs in the background and saves what it collects, so on
- * one CPU its own work is part of the cost.
+ * bpftrace. Recorders run in the background, so on one CPU their own work
+ * is part of the cost.
  */
 #include <signal.h>
 #include <stdio.h>
@@ -13,8 +13,9 @@
 #include "lib/workloads.h"
 
 #define HZ		10000
-#define REPEATS		5
-#define TOOLS		3
+#define REPEATS		8
+
+enum tool { KPROF_START, KPROF_RECORD, PERF, BPFTRACE, TOOLS };
 
 static double time_workload(const struct workload *workload)
 {
@@ -24,7 +25,7 @@ static double time_workload(const struct workload *workload)
 	return now_ns() - start_ns;
 }
 
-/* Fills in each workload's time while @command runs, or with NULL while nothing does. */
+/* Fills in each workload's time while @command runs, which may be NULL. */
 static void time_all(const char *command, const char *is_ready, double *times_ns)
 {
 	pid_t tool = command ? run_in_background("%s >tool.log 2>&1", command) : 0;
@@ -32,7 +33,7 @@ static void time_all(const char *command, const char *is_ready, double *times_ns
 	if (command)
 		wait_until(is_ready);
 	for (const struct workload *workload = workloads; workload->name; workload++) {
-		workload->run(workload->rounds);
+		workload->run(workload->rounds * REPEATS / 2);
 		*times_ns++ = time_workload(workload);
 	}
 	if (command && finish(tool, SIGINT) % (128 + SIGINT))
@@ -69,15 +70,18 @@ int main(void)
 		fail("cannot enter %s", g_get_tmp_dir());
 	load_kprof();
 	time_all(NULL, NULL, plain_ns);
+	start(kprof_event);
+	time_all(NULL, NULL, tool_ns[KPROF_START]);
+	run("kprofctl reset");
 	time_all(keep(g_strdup_printf("kprofctl record %s", kprof_event)), "grep -q until tool.log",
-		 tool_ns[0]);
+		 tool_ns[KPROF_RECORD]);
 	time_all(keep(g_strdup_printf("perf record -a -g -N -B %s", perf_event)),
-		 "test -s perf.data && sleep 2", tool_ns[1]);
+		 "test -s perf.data && sleep 2", tool_ns[PERF]);
 	time_all(keep(g_strdup_printf("bpftrace -e '%s { @[kstack] = count(); }'", probe)),
-		 "grep -q Attaching tool.log && sleep 2", tool_ns[2]);
+		 "grep -q Attaching tool.log && sleep 2", tool_ns[BPFTRACE]);
 
-	printf("%-17s %11s %11s %11s %7s %11s\n", "ADDED PER SAMPLE", "KPROF", "PERF", "BPFTRACE",
-	       "VS PERF", "VS BPFTRACE");
+	printf("%-17s %11s %11s %11s %11s %12s %12s\n", "ADDED PER SAMPLE", "START", "RECORD", "PERF",
+	       "BPFTRACE", "PERF/START", "PERF/RECORD");
 	for (size_t i = 0; workloads[i].name; i++) {
 		double cost_ns[TOOLS];
 
@@ -86,7 +90,8 @@ int main(void)
 			cost_ns[tool] = (1 - plain_ns[i] / tool_ns[tool][i]) * 1e9 / HZ;
 			printf(" %8.0f ns", cost_ns[tool]);
 		}
-		printf(" %6.1fx %10.1fx\n", cost_ns[1] / cost_ns[0], cost_ns[2] / cost_ns[0]);
+		printf(" %11.1fx %11.1fx\n", cost_ns[PERF] / cost_ns[KPROF_START],
+		       cost_ns[PERF] / cost_ns[KPROF_RECORD]);
 	}
 
 	report = run_json("kprofctl report --json --top 1");

@@ -5,7 +5,9 @@
  */
 #include "lib/test.h"
 
-#define SLEEPERS	1000
+#define MAX_SLEEPERS	1000
+/* The debug kernel takes most of a second over one fork. */
+#define SLEEPERS	(getenv("SLOW_GUEST") ? 20 : MAX_SLEEPERS)
 
 static const char *kernel_stack(pid_t task)
 {
@@ -48,7 +50,7 @@ TEST(counts_survive_migration)
 
 TEST(rmmod_succeeds_while_tasks_sleep_in_profiled_calls)
 {
-	static pid_t sleepers[SLEEPERS];
+	static pid_t sleepers[MAX_SLEEPERS];
 	struct json_object *report;
 	const char *truth;
 

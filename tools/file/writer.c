@@ -8,6 +8,10 @@
 
 /* A chunk ends with the row that takes it past this. */
 #define CHUNK_BYTES	(1 << 20)
+/* The numbers of one row, at their longest. */
+#define ROW_BYTES	128
+/* Jittered timestamps hardly compress, and trying would add a tenth to the cost of a sample. */
+#define QUICKEST_LEVEL	(-1000)
 
 struct kprof_writer {
 	struct kprof_output *output;
@@ -18,11 +22,15 @@ struct kprof_writer {
 	uint32_t symbols_written;
 };
 
-static void put_number(GString *chunk, uint64_t value)
+/* There is always room: see ROW_BYTES. */
+static inline void put_number(GString *chunk, uint64_t value)
 {
+	char *next = chunk->str + chunk->len;
+
 	for (; value >= 0x80; value >>= 7)
-		g_string_append_c(chunk, (char)(value | 0x80));
-	g_string_append_c(chunk, (char)value);
+		*next++ = (char)(value | 0x80);
+	*next++ = (char)value;
+	chunk->len = next - chunk->str;
 }
 
 static void put_text(GString *chunk, const char *text, size_t max_length)
@@ -31,6 +39,9 @@ static void put_text(GString *chunk, const char *text, size_t max_length)
 
 	put_number(chunk, length);
 	g_string_append_len(chunk, text, (gssize)length);
+	/* A name may have any length, so make room again for the numbers that follow. */
+	length = chunk->len;
+	g_string_truncate(g_string_set_size(chunk, length + ROW_BYTES), length);
 }
 
 static GString *begin_chunk(struct kprof_writer *writer, enum kprof_chunk_type type)
@@ -43,14 +54,17 @@ static GString *begin_chunk(struct kprof_writer *writer, enum kprof_chunk_type t
 static void end_chunk(struct kprof_writer *writer)
 {
 	size_t start = writer->pending->len, room = ZSTD_compressBound(writer->chunk->len), size;
+	uint32_t type = (uint8_t)writer->chunk->str[0];
 	struct kprof_chunk_header header;
 
+	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel,
+			       type == KPROF_CHUNK_SAMPLES ? QUICKEST_LEVEL : 1);
 	g_string_set_size(writer->pending, start + sizeof(header) + room);
 	size = ZSTD_compress2(writer->compressor, writer->pending->str + start + sizeof(header),
 			      room, writer->chunk->str, writer->chunk->len);
 	/* With room for the worst case, only a lack of memory can fail it. */
 	g_assert(!ZSTD_isError(size));
-	header.type = GUINT32_TO_LE(writer->chunk->str[0]);
+	header.type = GUINT32_TO_LE(type);
 	header.size = GUINT32_TO_LE(size);
 	memcpy(writer->pending->str + start, &header, sizeof(header));
 	g_string_truncate(writer->pending, start + sizeof(header) + size);
@@ -192,13 +206,12 @@ struct kprof_writer *kprof_writer_open(const char *path, GError **error)
 	*writer = (struct kprof_writer){
 		.output = output,
 		.compressor = ZSTD_createCCtx(),
-		.chunk = g_string_new(NULL),
+		.chunk = g_string_sized_new(CHUNK_BYTES + ROW_BYTES),
 		.pending = g_string_new_len((const char *)&header, sizeof(header)),
 		.written = kprof_profile_new(),
 		.symbols_written = 1,
 	};
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_checksumFlag, 1);
-	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel, 1);
 	return writer;
 }
 

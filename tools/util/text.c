@@ -8,8 +8,12 @@
 char *kprof_text_escape(const char *bytes, size_t max_length)
 {
 	const char *end = bytes + strnlen(bytes, max_length);
-	GString *text = g_string_sized_new(end - bytes);
+	const char *plain = bytes;
+	GString *text;
 
+	while (bytes < end && *bytes >= ' ' && *bytes <= '~')
+		bytes++;
+	text = g_string_new_len(plain, bytes - plain);
 	while (bytes < end) {
 		gunichar character = g_utf8_get_char_validated(bytes, end - bytes);
 

@@ -8,7 +8,7 @@
 
 #include "leaf.h"
 
-#define MAX_INSTRUCTIONS	512
+#define MAX_INSTRUCTIONS	128
 
 /* add x29, sp, #N, which is also how mov x29, sp is encoded. */
 static bool sets_up_frame(u32 instruction)
@@ -34,30 +34,63 @@ bool kprof_follows_call(unsigned long address)
 	return !get_kernel_nofault(word, (__le32 *)address - 1) && is_call(le32_to_cpu(word));
 }
 
+static bool is_branch_or_system(u32 instruction)
+{
+	return (instruction & 0x1c000000) == 0x14000000;
+}
+
+/* In instructions. 0 for anything but a conditional branch. */
+static long conditional_distance(u32 instruction)
+{
+	if (aarch64_insn_is_tbz(instruction) || aarch64_insn_is_tbnz(instruction))
+		return sign_extend64(instruction >> 5, 13);
+	if (aarch64_insn_is_bcond(instruction) || aarch64_insn_is_cbz(instruction) ||
+	    aarch64_insn_is_cbnz(instruction))
+		return sign_extend64(instruction >> 5, 18);
+	return 0;
+}
+
 bool kprof_leaf_is_frameless(unsigned long pc)
 {
-	unsigned long readable_page = 0;
+	const __le32 *next = (const __le32 *)pc, *page_end = NULL, *way_out = NULL;
 	unsigned int count;
 
-	for (count = 0; count < MAX_INSTRUCTIONS; count++, pc += AARCH64_INSN_SIZE) {
-		__le32 word;
+	for (count = 0; count < MAX_INSTRUCTIONS; count++, next++) {
+		long distance;
 		u32 instruction;
+		__le32 word;
 
-		if ((pc & PAGE_MASK) == readable_page)
-			word = *(__le32 *)pc;
-		else if (get_kernel_nofault(word, (__le32 *)pc))
-			return false;
-		readable_page = pc & PAGE_MASK;
-		instruction = le32_to_cpu(word);
+		if (unlikely(next >= page_end)) {
+			if (get_kernel_nofault(word, next))
+				return false;
+			page_end = PTR_ALIGN(next + 1, PAGE_SIZE);
+		}
+		instruction = le32_to_cpu(*next);
+		if (sets_up_frame(instruction) || takes_down_frame(instruction))
+			return sets_up_frame(instruction);
+		if (likely(!is_branch_or_system(instruction)))
+			continue;
 
-		if (sets_up_frame(instruction) || aarch64_insn_is_ret(instruction) ||
-		    aarch64_insn_is_ret_auth(instruction))
+		if (aarch64_insn_is_ret(instruction) || aarch64_insn_is_ret_auth(instruction))
 			return true;
-		if (takes_down_frame(instruction) || is_call(instruction) ||
-		    aarch64_insn_is_br(instruction) || aarch64_insn_is_eret(instruction))
+		if (is_call(instruction) || aarch64_insn_is_br(instruction) ||
+		    aarch64_insn_is_eret(instruction))
 			return false;
-		if (aarch64_insn_is_b(instruction))
-			pc += (sign_extend64(instruction, 25) - 1) * AARCH64_INSN_SIZE;
+		if (aarch64_insn_is_b(instruction)) {
+			const __le32 *target = next + sign_extend64(instruction, 25);
+
+			/* Going back may be a loop, so rather take the last turning not taken. */
+			if (target <= next && way_out)
+				target = way_out;
+			way_out = NULL;
+			if (target < page_end - PAGE_SIZE / sizeof(*next))
+				page_end = NULL;
+			next = target - 1;
+			continue;
+		}
+		distance = conditional_distance(instruction);
+		if (distance)
+			way_out = next + distance;
 	}
 	return false;
 }

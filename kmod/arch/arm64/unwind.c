@@ -26,18 +26,22 @@ struct kprof_unwinder {
 	struct kprof_symbols *symbols;
 };
 
-static bool is_frameless(struct kprof_unwinder *unwinder, unsigned long pc)
+static noinline bool learn_leaf(struct kprof_unwinder *unwinder, unsigned long pc, u64 *entry,
+				u64 key)
 {
-	u64 key = pc + (kprof_symbols_generation(unwinder->symbols) << 48);
-	u64 *entry = &unwinder->leaves[hash_32(pc, LEAF_BITS)];
-	bool frameless;
+	bool frameless = kprof_leaf_is_frameless(pc);
 
-	if ((*entry & ~1ULL) == key)
-		return *entry & 1;
-	frameless = kprof_leaf_is_frameless(pc);
 	if (kprof_symbols_is_lasting(unwinder->symbols, pc))
 		*entry = key | frameless;
 	return frameless;
+}
+
+static __always_inline bool is_frameless(struct kprof_unwinder *unwinder, unsigned long pc)
+{
+	u64 key = pc + (kprof_symbols_generation(unwinder->symbols) << 48);
+	u64 *entry = &unwinder->leaves[hash_32(pc, LEAF_BITS)];
+
+	return likely((*entry & ~1ULL) == key) ? *entry & 1 : learn_leaf(unwinder, pc, entry, key);
 }
 
 /* Undoes pointer authentication: a kernel address has all of its upper bits set. */
@@ -46,43 +50,48 @@ static unsigned long strip(unsigned long address)
 	return address | GENMASK_ULL(63, vabits_actual);
 }
 
-/* An interrupt stack's bounds are not exported, so records there are read with care. */
-static bool walk_interrupt_stack(unsigned long *fp, unsigned long sp, struct kprof_chain *chain)
+/*
+ * An interrupt stack's bounds are not exported, so records there are read with
+ * care. Returns the first frame pointer that leads off it.
+ */
+static noinline unsigned long walk_interrupt_stack(unsigned long fp, unsigned long sp,
+						   struct kprof_chain *chain)
 {
 	unsigned long high = round_up(sp + 1, THREAD_SIZE);
 	struct frame_record record;
 
-	while (*fp >= sp && *fp < high) {
-		if (get_kernel_nofault(record, (struct frame_record *)*fp) ||
-		    !kprof_chain_append(chain, strip(record.lr)))
-			return false;
-		sp = *fp + sizeof(record);
-		*fp = record.fp;
+	for (; fp >= sp && fp < high; fp = record.fp) {
+		if (get_kernel_nofault(record, (struct frame_record *)fp) ||
+		    !kprof_chain_append(chain, strip(record.lr))) {
+			chain->truncated = true;
+			break;
+		}
+		sp = fp + sizeof(record);
 	}
-	return true;
+	return fp;
 }
 
-static void walk(struct pt_regs *regs, bool in_interrupt, struct kprof_chain *chain)
+static __always_inline void walk(struct pt_regs *regs, bool in_interrupt, struct kprof_chain *chain)
 {
 	unsigned long last = (unsigned long)&task_pt_regs(current)->stackframe;
 	unsigned long low = (unsigned long)task_stack_page(current);
+	unsigned long *next, *end = chain->callers + KPROF_MAX_CHAIN;
 	unsigned long fp = regs->regs[29];
-	unsigned int depth;
 
 	if (!object_is_on_stack((void *)regs->sp)) {
-		chain->truncated = !walk_interrupt_stack(&fp, regs->sp, chain);
+		fp = walk_interrupt_stack(fp, regs->sp, chain);
 		if (in_interrupt || chain->truncated)
 			return;
 	}
-	for (depth = chain->depth; fp >= low && fp < last && IS_ALIGNED(fp, 8) &&
-				   depth < KPROF_MAX_CHAIN; depth++) {
+	/* Records lie at rising addresses, so this ends even on a corrupt stack. */
+	for (next = chain->callers + chain->depth; fp > low && fp < last && next < end; next++) {
 		const struct frame_record *record = (const struct frame_record *)fp;
 
-		chain->callers[depth] = strip(READ_ONCE_NOCHECK(record->lr));
-		low = fp + sizeof(*record);
+		*next = strip(READ_ONCE_NOCHECK(record->lr));
+		low = fp;
 		fp = READ_ONCE_NOCHECK(record->fp);
 	}
-	chain->depth = depth;
+	chain->depth = next - chain->callers;
 	chain->truncated = fp != last;
 }
 
@@ -100,8 +109,9 @@ static bool has_hooked_returns(void)
 }
 
 /* Software events make up their registers, and leave the link register 0. */
-static void add_caller_of_frameless_leaf(struct kprof_unwinder *unwinder, struct pt_regs *regs,
-					 struct kprof_chain *chain)
+static __always_inline void add_caller_of_frameless_leaf(struct kprof_unwinder *unwinder,
+							 struct pt_regs *regs,
+							 struct kprof_chain *chain)
 {
 	if (regs->regs[30] && is_frameless(unwinder, regs->pc))
 		kprof_chain_append(chain, strip(regs->regs[30]));
