@@ -50,41 +50,14 @@ static unsigned long strip(unsigned long address)
 	return address | GENMASK_ULL(63, vabits_actual);
 }
 
-/*
- * An interrupt stack's bounds are not exported, so records there are read with
- * care. Returns the first frame pointer that leads off it.
- */
-static noinline unsigned long walk_interrupt_stack(unsigned long fp, unsigned long sp,
-						   struct kprof_chain *chain)
+/* Follows the records between @low and @high. Returns the first frame pointer outside them. */
+static __always_inline unsigned long walk_stack(unsigned long fp, unsigned long low,
+						unsigned long high, struct kprof_chain *chain)
 {
-	unsigned long high = round_up(sp + 1, THREAD_SIZE);
-	struct frame_record record;
+	unsigned long *next = chain->callers + chain->depth, *end = chain->callers + KPROF_MAX_CHAIN;
 
-	for (; fp >= sp && fp < high; fp = record.fp) {
-		if (get_kernel_nofault(record, (struct frame_record *)fp) ||
-		    !kprof_chain_append(chain, strip(record.lr))) {
-			chain->truncated = true;
-			break;
-		}
-		sp = fp + sizeof(record);
-	}
-	return fp;
-}
-
-static __always_inline void walk(struct pt_regs *regs, bool in_interrupt, struct kprof_chain *chain)
-{
-	unsigned long last = (unsigned long)&task_pt_regs(current)->stackframe;
-	unsigned long low = (unsigned long)task_stack_page(current);
-	unsigned long *next, *end = chain->callers + KPROF_MAX_CHAIN;
-	unsigned long fp = regs->regs[29];
-
-	if (!object_is_on_stack((void *)regs->sp)) {
-		fp = walk_interrupt_stack(fp, regs->sp, chain);
-		if (in_interrupt || chain->truncated)
-			return;
-	}
 	/* Records lie at rising addresses, so this ends even on a corrupt stack. */
-	for (next = chain->callers + chain->depth; fp > low && fp < last && next < end; next++) {
+	for (; fp > low && fp < high && next < end; next++) {
 		const struct frame_record *record = (const struct frame_record *)fp;
 
 		*next = strip(READ_ONCE_NOCHECK(record->lr));
@@ -92,6 +65,34 @@ static __always_inline void walk(struct pt_regs *regs, bool in_interrupt, struct
 		fp = READ_ONCE_NOCHECK(record->fp);
 	}
 	chain->depth = next - chain->callers;
+	return fp;
+}
+
+/* An interrupt stack's bounds are not exported, but it is aligned to its size. */
+static noinline unsigned long walk_interrupt_stack(unsigned long fp, unsigned long sp,
+						   struct kprof_chain *chain)
+{
+	unsigned long high = PAGE_ALIGN(sp + 1);
+	u8 byte;
+
+	while (!IS_ALIGNED(high, THREAD_SIZE) && !get_kernel_nofault(byte, (u8 *)high))
+		high += PAGE_SIZE;
+	return walk_stack(fp, sp - 1, high - sizeof(struct frame_record) + 1, chain);
+}
+
+static __always_inline void walk(struct pt_regs *regs, bool in_interrupt, struct kprof_chain *chain)
+{
+	unsigned long last = (unsigned long)&task_pt_regs(current)->stackframe;
+	unsigned long fp = regs->regs[29];
+
+	if (!object_is_on_stack((void *)regs->sp)) {
+		fp = walk_interrupt_stack(fp, regs->sp, chain);
+		if (in_interrupt) {
+			chain->truncated = chain->depth == KPROF_MAX_CHAIN;
+			return;
+		}
+	}
+	fp = walk_stack(fp, (unsigned long)task_stack_page(current), last, chain);
 	chain->truncated = fp != last;
 }
 
