@@ -42,22 +42,50 @@ struct json_object **elements(struct json_object *object, const char *path)
 	return list;
 }
 
-struct json_object *find_function(struct json_object *report, const char *name)
+static struct json_object *find_named(struct json_object *object, const char *path, const char *name)
 {
-	struct json_object **row = elements(report, "/functions");
+	struct json_object **row = elements(object, path);
 
 	while (*row && strcmp(text(*row, "/name"), name) != 0)
 		row++;
 	return *row;
 }
 
-struct json_object *function(struct json_object *report, const char *name)
+struct json_object *named(struct json_object *object, const char *path, const char *name)
 {
-	struct json_object *row = find_function(report, name);
+	struct json_object *row = find_named(object, path, name);
 
 	if (!row)
-		fail("the report has no function %s", name);
+		fail("the report has no %s in %s", name, path);
 	return row;
+}
+
+struct json_object *find_function(struct json_object *report, const char *name)
+{
+	return find_named(report, "/functions", name);
+}
+
+struct json_object *function(struct json_object *report, const char *name)
+{
+	return named(report, "/functions", name);
+}
+
+const char *table_of(struct json_object *object, const char *path, const char *keys)
+{
+	g_auto(GStrv) columns = g_strsplit(keys, " ", -1);
+	GString *table = g_string_new(NULL);
+
+	for (struct json_object **row = elements(object, path); *row; row++)
+		for (char **key = columns; *key; key++)
+			g_string_append_printf(table, "%s%c", text(*row, *key), key[1] ? ' ' : '|');
+	return keep(g_string_free(table, FALSE));
+}
+
+const char *squeezed(const char *output)
+{
+	g_autoptr(GRegex) spare = g_regex_new("^ +| +$| (?= )", G_REGEX_MULTILINE, 0, NULL);
+
+	return keep(g_regex_replace_literal(spare, output, -1, 0, "", 0, NULL));
 }
 
 double per_call(struct json_object *report, const char *name, const char *path)

@@ -46,6 +46,12 @@ const char *text(struct json_object *object, const char *path);
 /* The row of a flat report. find_function() gives NULL where function() fails. */
 struct json_object *find_function(struct json_object *report, const char *name);
 struct json_object *function(struct json_object *report, const char *name);
+/* The first element of the array at @path that has this "name". */
+struct json_object *named(struct json_object *object, const char *path, const char *name);
+/* The members at @keys, which a space divides, of each element at @path: "a 1|b 2|". */
+const char *table_of(struct json_object *object, const char *path, const char *keys);
+/* With one space for each run of them, and none at the ends of lines. */
+const char *squeezed(const char *output);
 double per_call(struct json_object *report, const char *name, const char *path);
 bool has_note(struct json_object *report, const char *part);
 /* A stack of --view samples, as "inner<outer<". */

@@ -52,6 +52,55 @@ uint32_t add_path(struct kprof_cpu_profile *cpu, uint32_t parent, enum kprof_pat
 	return cpu->paths->len - 1;
 }
 
+uint32_t add_root(struct kprof_profile *profile, uint32_t cpu, enum kprof_path_kind kind,
+		  const char *task)
+{
+	struct kprof_cpu_profile *rows = kprof_profile_cpu(profile, cpu);
+	uint32_t id = add_path(rows, 0, kind, 0, 0, 0);
+	struct kprof_path_row *root = &g_array_index(rows->paths, struct kprof_path_row, id);
+
+	if (kprof_path_has_task_name(root))
+		g_strlcpy(root->task_name, task, sizeof(root->task_name));
+	return id;
+}
+
+static struct kprof_location location_named(struct kprof_profile *profile, char *frame)
+{
+	char *name = strsep(&frame, "+"), *image = strchr(name, ':') ? strsep(&name, ":") : "kernel";
+	uint32_t offset = frame ? g_ascii_strtoull(frame, NULL, 0) : 0;
+
+	for (uint32_t id = 1; id < profile->symbols->len; id++) {
+		const struct kprof_symbol *symbol = kprof_profile_symbol(profile, id);
+
+		if (!strcmp(symbol->name, name) && !strcmp(symbol->image, image))
+			return (struct kprof_location){ id, offset };
+	}
+	return (struct kprof_location){ add_symbol(profile, image, name), offset };
+}
+
+uint32_t add_chain(struct kprof_profile *profile, uint32_t cpu, uint32_t root, const char *chain,
+		   int64_t weight, uint64_t count)
+{
+	struct kprof_cpu_profile *rows = kprof_profile_cpu(profile, cpu);
+	g_auto(GStrv) frames = g_strsplit(chain, " ", -1);
+	struct kprof_location site = { 0 };
+
+	for (char **frame = frames; *frame; frame++) {
+		struct kprof_location code = location_named(profile, *frame);
+		struct kprof_path_row path = { .parent = root, .code = code };
+
+		path.kind = frame[1] ? KPROF_PATH_FRAME : KPROF_PATH_SAMPLE;
+		if (kprof_profile_is_exact(profile)) {
+			path.kind = KPROF_PATH_CALL;
+			path.site = site;
+		}
+		root = kprof_cpu_add_path(rows, &path);
+		site = code;
+	}
+	*kprof_cpu_weight(rows, root) = (struct kprof_weight_row){ weight, count };
+	return root;
+}
+
 static uint32_t below(GRand *random, uint32_t limit)
 {
 	return g_rand_int_range(random, 0, (int)limit);

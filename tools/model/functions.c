@@ -4,7 +4,6 @@
 #include "functions.h"
 
 #define PADDING_PREFIX	"__pfx_"
-#define PAGE_OFFSET	0xfff
 
 static const char *const names_of_kinds[KPROF_PATH_CALL] = {
 	[KPROF_PATH_TOP] = "[top]",
@@ -30,12 +29,12 @@ static char *owner_of(const char *name)
 
 /* Takes @key. */
 static uint32_t intern(struct kprof_functions *functions, GHashTable *ids, char *key,
-		       const char *name, const char *image)
+		       const char *name, const char *image, uint32_t symbol)
 {
 	uint32_t id = GPOINTER_TO_UINT(g_hash_table_lookup(ids, key));
 
 	if (!id) {
-		struct kprof_function function = { g_strdup(name), image };
+		struct kprof_function function = { g_strdup(name), image, symbol };
 
 		id = functions->list->len;
 		g_array_append_val(functions->list, function);
@@ -50,7 +49,7 @@ static char *identity_of(const struct kprof_symbol *symbol, uint32_t id)
 	if (!strcmp(symbol->image, "kernel"))
 		return g_strdup_printf("%u", id);
 	return g_strdup_printf("%s %s %x %" PRIx64, symbol->image, symbol->name, symbol->size,
-			       symbol->address & PAGE_OFFSET);
+			       symbol->address & KPROF_PAGE_OFFSET);
 }
 
 static void clear_function(void *data)
@@ -68,7 +67,7 @@ struct kprof_functions *kprof_functions_new(const struct kprof_profile *profile)
 	functions->list = g_array_new(FALSE, FALSE, sizeof(struct kprof_function));
 	g_array_set_clear_func(functions->list, clear_function);
 	for (unsigned int kind = 0; kind < G_N_ELEMENTS(names_of_kinds); kind++) {
-		struct kprof_function function = { g_strdup(names_of_kinds[kind]), "kernel" };
+		struct kprof_function function = { g_strdup(names_of_kinds[kind]), "kernel", 0 };
 
 		g_array_append_val(functions->list, function);
 	}
@@ -80,7 +79,7 @@ struct kprof_functions *kprof_functions_new(const struct kprof_profile *profile)
 		if (owner)
 			continue;
 		of_symbol[id] = intern(functions, ids, identity_of(symbol, id), symbol->name,
-				       symbol->image);
+				       symbol->image, id);
 		g_hash_table_insert(ids, g_strdup_printf("%s %s", symbol->image, symbol->name),
 				    GUINT_TO_POINTER(of_symbol[id]));
 	}
@@ -91,7 +90,7 @@ struct kprof_functions *kprof_functions_new(const struct kprof_profile *profile)
 		if (owner)
 			of_symbol[id] = intern(functions, ids,
 					       g_strdup_printf("%s %s", symbol->image, owner),
-					       owner, symbol->image);
+					       owner, symbol->image, id);
 	}
 	return functions;
 }

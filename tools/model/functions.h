@@ -8,6 +8,7 @@
 struct kprof_function {
 	char *name;
 	const char *image;
+	uint32_t symbol;	/* of its main piece; 0 if it has no code */
 };
 
 /* The first functions stand for paths without code, and have the path's kind as their index. */

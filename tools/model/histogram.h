@@ -3,26 +3,7 @@
 #ifndef KPROF_HISTOGRAM_H
 #define KPROF_HISTOGRAM_H
 
-#include "functions.h"
-#include "metric.h"
-
-/* Only the first is in the functions' figures and percentages. */
-enum kprof_domain {
-	KPROF_DOMAIN_KERNEL,
-	KPROF_DOMAIN_USER,
-	KPROF_DOMAIN_UNSELECTED,
-	KPROF_DOMAIN_GUEST,
-	KPROF_DOMAIN_IDLE,
-	KPROF_DOMAIN_PROFILER,
-	KPROF_DOMAIN_COUNT
-};
-
-/* Weights are in the metric's units; counts are calls for exact time, and else samples. */
-struct kprof_bin {
-	double self;
-	double total;		/* with callees; a recursive function counts once */
-	uint64_t count;
-};
+#include "calltree.h"
 
 struct kprof_histogram {
 	struct kprof_metric metric;
@@ -36,5 +17,11 @@ void kprof_histogram_init(struct kprof_histogram *histogram, const struct kprof_
 			  const struct kprof_functions *functions, unsigned int metric,
 			  bool with_idle);
 void kprof_histogram_clear(struct kprof_histogram *histogram);
+
+/* The 100% of every report. */
+static inline double kprof_histogram_whole(const struct kprof_histogram *histogram)
+{
+	return histogram->domains[KPROF_DOMAIN_KERNEL].self;
+}
 
 #endif

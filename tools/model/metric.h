@@ -17,6 +17,12 @@ struct kprof_metric {
 unsigned int kprof_metric_count(const struct kprof_profile *profile);
 struct kprof_metric kprof_metric(const struct kprof_profile *profile, unsigned int index);
 
+/* In nanoseconds if the metric is time, and else in events. */
+static inline double kprof_metric_scale(const struct kprof_metric *metric, double weight)
+{
+	return metric->ns_per_unit > 0 ? weight * metric->ns_per_unit : weight;
+}
+
 static inline bool kprof_metric_weighs(const struct kprof_metric *metric,
 				       const struct kprof_path_row *path)
 {

@@ -27,6 +27,17 @@ struct kprof_profile *kprof_profile_new(void)
 	return profile;
 }
 
+struct kprof_profile *kprof_profile_new_like(const struct kprof_profile *whole)
+{
+	struct kprof_profile *profile = g_memdup2(whole, sizeof(*whole));
+
+	g_array_ref(profile->symbols);
+	g_hash_table_ref(profile->build_ids);
+	profile->cpus = g_ptr_array_new_null_terminated(0, free_cpu, TRUE);
+	profile->strings = g_string_chunk_new(64);
+	return profile;
+}
+
 void kprof_profile_free(struct kprof_profile *profile)
 {
 	g_array_unref(profile->symbols);
@@ -53,6 +64,13 @@ struct kprof_cpu_profile *kprof_profile_cpu(struct kprof_profile *profile, uint3
 	added->samples = g_array_new(FALSE, FALSE, sizeof(struct kprof_sample_row));
 	g_ptr_array_insert(profile->cpus, position, added);
 	return added;
+}
+
+uint32_t kprof_cpu_add_path(struct kprof_cpu_profile *cpu, const struct kprof_path_row *path)
+{
+	g_array_append_vals(cpu->paths, path, 1);
+	g_array_set_size(cpu->weights, cpu->paths->len);
+	return cpu->paths->len - 1;
 }
 
 /* Every name enters a profile here, so every output can take it for printable UTF-8. */

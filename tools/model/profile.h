@@ -29,6 +29,9 @@ struct kprof_description {
 	struct kprof_event events[KPROF_MAX_EVENTS];
 };
 
+/* The bits of an address that neither KASLR nor kptr_restrict changes. */
+#define KPROF_PAGE_OFFSET 0xfff
+
 struct kprof_symbol {
 	const char *name;
 	const char *image;
@@ -57,12 +60,17 @@ struct kprof_profile {
 };
 
 struct kprof_profile *kprof_profile_new(void);
+/* Has no CPUs. It shares the symbols and text of @whole, which must outlive it. */
+struct kprof_profile *kprof_profile_new_like(const struct kprof_profile *whole);
 void kprof_profile_free(struct kprof_profile *profile);
 KPROF_DEFINE_AUTO(kprof_profile);
 
 /* Both return something that the profile owns, and add it if it is new. */
 struct kprof_cpu_profile *kprof_profile_cpu(struct kprof_profile *profile, uint32_t id);
 const char *kprof_profile_text(struct kprof_profile *profile, const char *bytes, size_t max_length);
+
+/* Appends a path that has no weight yet, and returns it. */
+uint32_t kprof_cpu_add_path(struct kprof_cpu_profile *cpu, const struct kprof_path_row *path);
 
 /* The sum over all CPUs, except that the calibration is the mean and its spread the widest. */
 struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile);

@@ -26,6 +26,21 @@ void kprof_grid_column(struct kprof_grid *grid, const char *heading, enum kprof_
 	scols_table_new_column(grid->columns, heading, 0, align == KPROF_RIGHT ? SCOLS_FL_RIGHT : 0);
 }
 
+void kprof_grid_columns(struct kprof_grid *grid, enum kprof_align align, ...)
+{
+	va_list headings;
+
+	va_start(headings, align);
+	for (const char *heading; (heading = va_arg(headings, const char *));)
+		kprof_grid_column(grid, heading, align);
+	va_end(headings);
+}
+
+void kprof_grid_hide_headings(struct kprof_grid *grid)
+{
+	scols_table_enable_noheadings(grid->columns, 1);
+}
+
 void kprof_grid_cell(struct kprof_grid *grid, char *text)
 {
 	size_t column = grid->cells++ % scols_table_get_ncols(grid->columns);

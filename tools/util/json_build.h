@@ -5,6 +5,7 @@
 
 #include <glib.h>
 #include <json_object.h>
+#include <stdio.h>
 
 static inline struct json_object *kprof_json_add(struct json_object *parent, const char *key,
 						 struct json_object *value)
@@ -47,6 +48,14 @@ static inline void kprof_json_real(struct json_object *parent, const char *key, 
 
 	g_ascii_formatd(digits, sizeof(digits), "%.6g", value);
 	kprof_json_add(parent, key, json_object_new_double_s(value, digits));
+}
+
+/* Prints @root as one line, and frees it. */
+static inline void kprof_json_finish(struct json_object *root, FILE *out)
+{
+	fprintf(out, "%s\n", json_object_to_json_string_ext(root, JSON_C_TO_STRING_SPACED |
+								  JSON_C_TO_STRING_NOSLASHESCAPE));
+	json_object_put(root);
 }
 
 #endif

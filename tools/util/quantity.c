@@ -39,7 +39,7 @@ static const struct notation notations[] = {
 /* Returns NAN unless @text is a number and one of the notation's units. */
 static double evaluate(const char *text, const struct notation *notation)
 {
-	g_autoptr(GRegex) form = g_regex_new("^\\s*\\+?((?:[1-9]\\d{0,2}(?:[,_ ]\\d{3})+|\\d+|(?=\\.))(?:\\.\\d+)?(?:e[-+]?\\d+)?)\\s*([a-z]*)\\s*$",
+	g_autoptr(GRegex) form = g_regex_new("^\\s*\\+?((?:[1-9]\\d{0,2}(?:[,_ ]\\d{3})+|\\d+|(?=\\.))(?:\\.\\d+)?(?:e[-+]?\\d+)?)\\s*([a-z%]*)\\s*$",
 					     G_REGEX_RAW, 0, NULL);
 	g_autofree char *lower = g_ascii_strdown(text, -1);
 	g_autofree char *digits = NULL, *name = NULL, *spelling = NULL;
@@ -95,6 +95,33 @@ bool kprof_parse_quantity(const char *option, const char *text, enum kprof_quant
 	}
 	*value = (uint64_t)number;
 	return true;
+}
+
+bool kprof_parse_percent(const char *option, const char *text, double *percent, GError **error)
+{
+	static const struct notation notation = { .units = { { "||%|", 1 } } };
+
+	if (!text)
+		return true;
+	*percent = evaluate(text, &notation);
+	return *percent <= 100 ||
+	       kprof_fail_usage(error, "%s '%s' is not a percentage from 0 to 100, such as 0.5",
+				option, text);
+}
+
+bool kprof_parse_choice(const char *option, const char *text, const char *const *choices,
+			unsigned int *index, GError **error)
+{
+	g_autofree char *typed = g_strdup(text), *names = NULL;
+
+	if (!text)
+		return true;
+	g_strstrip(typed);
+	for (*index = 0; choices[*index]; ++*index)
+		if (!g_ascii_strcasecmp(typed, choices[*index]))
+			return true;
+	names = g_strjoinv(", ", (char **)choices);
+	return kprof_fail_usage(error, "%s '%s' is not one of: %s", option, text, names);
 }
 
 static bool parse_cpu(char *text, guint64 min, guint64 *cpu)

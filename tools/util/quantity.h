@@ -17,6 +17,11 @@ enum kprof_quantity {
 /* Leaves @value alone if @text is NULL. */
 bool kprof_parse_quantity(const char *option, const char *text, enum kprof_quantity quantity,
 			  uint64_t min, uint64_t max, uint64_t *value, GError **error);
+/* These two also leave their result alone if @text is NULL. */
+bool kprof_parse_percent(const char *option, const char *text, double *percent, GError **error);
+/* @choices ends with NULL. */
+bool kprof_parse_choice(const char *option, const char *text, const char *const *choices,
+			unsigned int *index, GError **error);
 /* "0,2-3": sets bits in an array of KPROF_MAX_CPUS / 32 words. */
 bool kprof_parse_cpus(const char *option, const char *text, uint32_t *mask, GError **error);
 /* Splits the values of a repeated option at commas, in place. *@values may be NULL. */

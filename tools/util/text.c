@@ -66,7 +66,7 @@ char *kprof_text_rate(double hz)
 
 char *kprof_text_percent(double part, double whole)
 {
-	return g_strdup_printf("%.2f%%", whole > 0 ? 100 * part / whole : 0);
+	return g_strdup_printf("%.2f%%", kprof_percent(part, whole));
 }
 
 char *kprof_text_cpu_list(const GArray *ascending_ids)

@@ -6,6 +6,11 @@
 #include <glib.h>
 #include <stdint.h>
 
+static inline double kprof_percent(double part, double whole)
+{
+	return whole > 0 ? 100 * part / whole : 0;
+}
+
 char *kprof_text_escape(const char *bytes, size_t max_length);
 char *kprof_text_count(uint64_t count);
 char *kprof_text_time(double ns);

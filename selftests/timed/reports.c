@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The fixture's known tree, through the module and out of each report. */
+#include "lib/test.h"
+
+TEST(the_ladder_is_right_in_every_view)
+{
+	struct json_object *report;
+
+	start("--hz 10M --only 'fixture_*'");
+	fixture(FIXTURE_LADDER_IRQS_OFF, 100);
+	stop_and_report();
+
+	report = run_json("kprofctl report --json --focus kprof_fixture:fixture_ladder");
+	EXPECT_STREQ("0 fixture_ladder 100|1 fixture_100000 100|1 fixture_10000 100|1 fixture_1000 100|1 fixture_parent 100|2 fixture_child 200|",
+		     table_of(report, "/branches", "/depth /name /calls"));
+	EXPECT_NEAR(80000, number(report, "/branches/4/total_ns"), 2000);
+
+	report = run_json("kprofctl report --json --view fractal --focus fixture_child --order callee --depth 3");
+	EXPECT_STREQ("fixture_child|fixture_parent|fixture_ladder|", table_of(report, "/branches", "/name"));
+	EXPECT_EXACTLY(100, number(report, "/branches/2/percent"));
+
+	report = run_json("kprofctl report --json --view chains --order callee");
+	EXPECT_STREQ("fixture_100000", text(report, "/chains/0/stack/0"));
+	EXPECT_NEAR(89.3, number(report, "/chains/0/percent"), 0.3);
+
+	report = named(run_json("kprofctl report --json --view gprof"), "/entries", "fixture_child");
+	EXPECT_STREQ("fixture_parent 200|", table_of(report, "/callers", "/name /calls"));
+	EXPECT_NEAR(60000, number(report, "/callers/0/self_ns"), 1500);
+
+	report = run_json("kprofctl report --json --view images --image kprof_fixture");
+	EXPECT_STREQ("kprof_fixture|", table_of(report, "/images", "/name"));
+
+	/* Its two call sites. */
+	report = run_json("kprofctl report --json --format pnd --function fixture_child");
+	EXPECT_CONTAINS("from fixture_parent+", text(report, "/rows/0/details/1/n"));
+	EXPECT_NEAR(50, number(report, "/rows/0/details/1/events/time/p"), 2);
+}
+
+TEST_HARNESS_MAIN
