@@ -17,6 +17,9 @@ static const struct kprof_command *const commands[] = {
 	&kprof_stat_command,
 	&kprof_list_command,
 	&kprof_report_command,
+	&kprof_export_command,
+	&kprof_diff_command,
+	&kprof_merge_command,
 };
 
 static void print_usage(FILE *out)

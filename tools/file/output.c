@@ -118,3 +118,16 @@ void kprof_output_free(struct kprof_output *output)
 	g_free(output->path);
 	g_free(output);
 }
+
+int kprof_output_descriptor(const struct kprof_output *output)
+{
+	return output->fd;
+}
+
+bool kprof_output_write(const char *path, const GString *content, GError **error)
+{
+	struct kprof_output *output kprof_auto(kprof_output) = kprof_output_open(path, error);
+
+	return output && kprof_output_append(output, content->str, content->len, error) &&
+	       kprof_output_publish(output, false, error);
+}

@@ -18,4 +18,9 @@ bool kprof_output_publish(struct kprof_output *output, bool durable, GError **er
 void kprof_output_free(struct kprof_output *output);
 KPROF_DEFINE_AUTO(kprof_output);
 
+/* For a library that writes by itself. */
+int kprof_output_descriptor(const struct kprof_output *output);
+/* Opens, appends and publishes. */
+bool kprof_output_write(const char *path, const GString *content, GError **error);
+
 #endif

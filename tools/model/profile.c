@@ -90,6 +90,32 @@ static void add_event_counts(struct kprof_event_counts *sum, const struct kprof_
 	sum->counted += more->counted;
 	sum->enabled_ns += more->enabled_ns;
 	sum->running_ns += more->running_ns;
+	sum->error = MAX(sum->error, more->error);
+}
+
+void kprof_counts_add(struct kprof_cpu_row *sum, const struct kprof_cpu_row *more)
+{
+	const struct kprof_call_counts *calls = &more->calls;
+
+	sum->error = MAX(sum->error, more->error);
+	sum->active_ns += more->active_ns;
+	sum->memory_bytes += more->memory_bytes;
+	sum->paths += more->paths;
+	sum->cut += more->cut;
+	sum->ring_dropped += more->ring_dropped;
+	sum->calls.entries += calls->entries;
+	sum->calls.returns += calls->returns;
+	sum->calls.open += calls->open;
+	sum->calls.missed += calls->missed;
+	sum->calls.kernel_cycles += calls->kernel_cycles;
+	sum->calls.slow_cycles += calls->slow_cycles;
+	sum->calls.cost_cycles += calls->cost_cycles;
+	sum->calls.spread_cycles = MAX(sum->calls.spread_cycles, calls->spread_cycles);
+	sum->unwinds.slow += more->unwinds.slow;
+	sum->unwinds.checked += more->unwinds.checked;
+	sum->unwinds.mismatched += more->unwinds.mismatched;
+	for (unsigned int i = 0; i < KPROF_MAX_EVENTS; i++)
+		add_event_counts(&sum->events[i], &more->events[i]);
 }
 
 struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile)
@@ -98,27 +124,8 @@ struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile)
 	unsigned int calibrated = 0;
 
 	kprof_for_each_cpu(cpu, profile) {
-		const struct kprof_call_counts *calls = &cpu->counts.calls;
-
-		sum.active_ns += cpu->counts.active_ns;
-		sum.memory_bytes += cpu->counts.memory_bytes;
-		sum.paths += cpu->counts.paths;
-		sum.cut += cpu->counts.cut;
-		sum.ring_dropped += cpu->counts.ring_dropped;
-		sum.calls.entries += calls->entries;
-		sum.calls.returns += calls->returns;
-		sum.calls.open += calls->open;
-		sum.calls.missed += calls->missed;
-		sum.calls.kernel_cycles += calls->kernel_cycles;
-		sum.calls.slow_cycles += calls->slow_cycles;
-		sum.calls.cost_cycles += calls->cost_cycles;
-		sum.calls.spread_cycles = MAX(sum.calls.spread_cycles, calls->spread_cycles);
-		sum.unwinds.slow += cpu->counts.unwinds.slow;
-		sum.unwinds.checked += cpu->counts.unwinds.checked;
-		sum.unwinds.mismatched += cpu->counts.unwinds.mismatched;
-		calibrated += calls->cost_cycles != 0;
-		for (unsigned int i = 0; i < KPROF_MAX_EVENTS; i++)
-			add_event_counts(&sum.events[i], &cpu->counts.events[i]);
+		kprof_counts_add(&sum, &cpu->counts);
+		calibrated += cpu->counts.calls.cost_cycles != 0;
 	}
 	if (calibrated)
 		sum.calls.cost_cycles /= calibrated;

@@ -124,13 +124,20 @@ void kprof_view_print(const struct kprof_view *view, const struct kprof_report *
 		view->print(report);
 }
 
-void kprof_view_print_json(const struct kprof_view *view, const struct kprof_report *report)
+struct json_object *kprof_view_header_json(const struct kprof_report *report)
 {
 	struct json_object *root = kprof_summary_json(unfiltered(report));
 
 	if (report->unfiltered)
 		kprof_view_add_weight(root, "selected", &kprof_ranked(report)->metric,
 				      weight_of(report, report->model));
+	return root;
+}
+
+void kprof_view_print_json(const struct kprof_view *view, const struct kprof_report *report)
+{
+	struct json_object *root = kprof_view_header_json(report);
+
 	add_view_json(report->grouped ? &kprof_flat_view : view, report, root);
 	if (report->grouped)
 		show_groups(view, report, kprof_json_array(root, "groups"));

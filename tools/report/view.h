@@ -59,6 +59,7 @@ extern const struct kprof_view kprof_flat_view, kprof_images_view, kprof_graph_v
 
 const struct kprof_view *kprof_view_find(const char *name, GError **error);
 void kprof_view_print_header(const struct kprof_report *report);
+struct json_object *kprof_view_header_json(const struct kprof_report *report);
 void kprof_view_print(const struct kprof_view *view, const struct kprof_report *report);
 void kprof_view_print_json(const struct kprof_view *view, const struct kprof_report *report);
 
