@@ -9,7 +9,7 @@ endif
 PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
 CFLAGS ?= -O2 -g
 
-packages := glib-2.0 libnl-genl-3.0 json-c smartcols libzstd libelf libdw ncursesw
+packages := glib-2.0 libnl-genl-3.0 json-c smartcols libzstd libelf libdw capstone ncursesw
 # As system headers, so that warnings are about our code alone.
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages) 2>/dev/null))
 tool_flags := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -I$(CURDIR) -I$(CURDIR)/../include/uapi \

@@ -17,6 +17,7 @@ static const struct kprof_command *const commands[] = {
 	&kprof_stat_command,
 	&kprof_list_command,
 	&kprof_report_command,
+	&kprof_annotate_command,
 	&kprof_export_command,
 	&kprof_diff_command,
 	&kprof_merge_command,
@@ -27,7 +28,7 @@ static void print_usage(FILE *out)
 	fputs("Usage: kprofctl COMMAND [OPTION...]\n\nProfile the Linux kernel with kprof.ko.\n\n",
 	      out);
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-		fprintf(out, "  %-8s%s\n", commands[i]->name, commands[i]->summary);
+		fprintf(out, "  %-10s%s\n", commands[i]->name, commands[i]->summary);
 	fputs("\nExample:\n"
 	      "  insmod kprof.ko\n"
 	      "  kprofctl start --hz 10000000\n"

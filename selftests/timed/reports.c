@@ -36,4 +36,28 @@ TEST(the_ladder_is_right_in_every_view)
 	EXPECT_NEAR(50, number(report, "/rows/0/details/1/events/time/p"), 2);
 }
 
+TEST(annotate_finds_the_hot_loop)
+{
+	struct json_object *listing;
+	const char *line;
+
+	start("--hz 50k");
+	fixture(FIXTURE_SPLIT, 300);
+	stop_and_report();
+
+	/* With no file at all, the code comes from the running kernel. */
+	listing = run_json("kprofctl annotate --json fixture_share_60");
+	EXPECT_STREQ("/proc/kcore", text(listing, "/annotations/0/code_file"));
+	EXPECT_CONTAINS("|decq ", table_of(listing, "/annotations/0/instructions", "/text"));
+
+	run("mkdir tree && zstd -q1 -o tree/kprof_fixture.ko.zst \"$MODULES/selftests/fixture/kprof_fixture.ko\"");
+	line = run("cd \"$MODULES/selftests/fixture\" && grep -nh 'volatile(SPIN_LOOP\\|LEAF(fixture_share_60' internal.h timed.c | cut -d: -f1 | xargs printf '%%s %%s|'");
+	listing = run_json("kprofctl annotate --json fixture_share_60 --debug-dir tree");
+	listing = member(listing, "/annotations/0/lines/0");
+	EXPECT_STREQ(line, keep(g_strconcat(text(listing, "/line"), " ",
+					    text(listing, "/inlined_at/0/line"), "|", NULL)));
+	EXPECT_STREQ("spin", text(listing, "/function"));
+	EXPECT_GT(number(listing, "/percent"), 99);
+}
+
 TEST_HARNESS_MAIN

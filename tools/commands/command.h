@@ -31,7 +31,8 @@ extern const struct kprof_command kprof_start_command, kprof_status_command, kpr
 	kprof_reset_command, kprof_dump_command, kprof_record_command, kprof_report_command;
 
 extern const struct kprof_command kprof_top_command, kprof_stat_command, kprof_list_command;
-extern const struct kprof_command kprof_export_command, kprof_diff_command, kprof_merge_command;
+extern const struct kprof_command kprof_annotate_command, kprof_export_command, kprof_diff_command,
+	kprof_merge_command;
 
 /* @entries may be NULL. */
 bool kprof_parse(struct kprof_invocation *invocation, const GOptionEntry *entries, GError **error);

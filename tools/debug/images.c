@@ -2,7 +2,7 @@
 #include <fts.h>
 
 #include "images.h"
-#include "util/phrases.h"
+#include "util/text.h"
 
 struct kprof_images {
 	const struct kprof_profile *profile;
@@ -110,7 +110,7 @@ static struct kprof_image *add_image(struct kprof_images *images, const char *na
 	return image;
 }
 
-const struct kprof_image *kprof_images_find(struct kprof_images *images, const char *name)
+struct kprof_image *kprof_images_find(struct kprof_images *images, const char *name)
 {
 	struct kprof_image *image = g_hash_table_lookup(images->found, name);
 	const char *build_id = build_id_of(images, name);
@@ -131,19 +131,24 @@ const struct kprof_image *kprof_images_find(struct kprof_images *images, const c
 	return image;
 }
 
-char *kprof_images_advice(struct kprof_images *images, const char *name)
+void kprof_images_advise(struct kprof_images *images, const char *name)
 {
-	const char *other = kprof_images_find(images, name)->other_build;
-	g_autoptr(GPtrArray) phrases = kprof_phrases_new();
+	struct kprof_image *image = kprof_images_find(images, name);
+	g_autofree char *other = NULL;
 
-	if (!build_id_of(images, name))
-		return g_strdup_printf("the profile has no build ID to find %s by: it is generated code, was unloaded before the dump, or was merged from several builds",
-				       name);
-	return g_strdup_printf("no debug information for %s with build ID %s%s%s%s: install linux-image-%s-dbg, give %s--debug-dir, or set DEBUGINFOD_URLS",
-			       name, build_id_of(images, name), other ? " (" : "",
-			       other ? PHRASE(kprof_text_escape(other, SIZE_MAX)) : "",
-			       other ? " is another build)" : "", images->profile->kernel_release,
-			       strcmp(name, "kernel") ? "" : "--vmlinux or ");
+	if (image->lines || image->advised)
+		return;
+	image->advised = true;
+	if (!build_id_of(images, name)) {
+		kprof_tell("the profile has no build ID to find %s by: it is generated code, was unloaded before the dump, or was merged from several builds",
+			   name);
+		return;
+	}
+	if (image->other_build)
+		other = g_strdup_printf(" (%s is another build)", image->other_build);
+	kprof_tell("no debug information for %s with build ID %s%s: install linux-image-%s-dbg, give %s--debug-dir, or set DEBUGINFOD_URLS",
+		   name, build_id_of(images, name), other ? other : "",
+		   images->profile->kernel_release, strcmp(name, "kernel") ? "" : "--vmlinux or ");
 }
 
 static bool use_vmlinux(struct kprof_images *images, const char *path, GError **error)

@@ -21,6 +21,7 @@ struct kprof_image {
 	struct kprof_binary *lines;
 	struct kprof_binary *code;
 	const char *other_build;	/* a file that has the right name only */
+	bool advised;
 };
 
 struct kprof_images;
@@ -31,8 +32,8 @@ struct kprof_images *kprof_images_new(const struct kprof_profile *profile,
 void kprof_images_free(struct kprof_images *images);
 KPROF_DEFINE_AUTO(kprof_images);
 
-const struct kprof_image *kprof_images_find(struct kprof_images *images, const char *name);
-/* Why an image has no source lines, and what would bring them. The caller frees it. */
-char *kprof_images_advice(struct kprof_images *images, const char *name);
+struct kprof_image *kprof_images_find(struct kprof_images *images, const char *name);
+/* If an image has no source lines, tells once, on stderr, what would bring them. */
+void kprof_images_advise(struct kprof_images *images, const char *name);
 
 #endif

@@ -53,7 +53,10 @@ static void add_metric(GPtrArray *spots, GHashTable *known, const struct kprof_m
 				g_ptr_array_add(spots, spot);
 			}
 			spot->bins[metric].self += (double)row->weight;
-			spot->bins[metric].total += node->bin.total;
+			if (!sites)
+				spot->bins[metric].total += (double)row->weight;
+			else if (&tree->nodes[node->outermost] == node)
+				spot->bins[metric].total += node->bin.total;
 			spot->bins[metric].count += row->count;
 		}
 	}

@@ -48,7 +48,6 @@ struct table {
 	struct kprof_grid *grid;	/* NULL for JSON */
 	GPtrArray *spots;
 	GArray *functions;
-	GHashTable *advised;		/* images that are known to lack source lines */
 	/* Running sums: of the rows before this one, and of this one's details so far. */
 	struct kprof_bin before[KPROF_MAX_METRICS];
 	struct kprof_bin within[KPROF_MAX_METRICS];
@@ -104,11 +103,8 @@ static char *source_of(struct table *table, struct kprof_location location, bool
 	if (binary && kprof_binary_locate(binary, symbol, &address, &size) &&
 	    kprof_line_at(binary, address + location.offset, &position))
 		return kprof_position_text(&position, whole_path);
-	if (!binary && location.symbol && g_hash_table_add(table->advised, (char *)symbol->image)) {
-		g_autofree char *advice = kprof_images_advice(report->files, symbol->image);
-
-		kprof_tell("%s", advice);
-	}
+	if (location.symbol)
+		kprof_images_advise(report->files, symbol->image);
 	return g_strdup("??:0");
 }
 
@@ -266,7 +262,6 @@ static void show_functions(struct table *table, const struct kprof_row *image,
 static void show_rows(struct table *table, const GArray *rows, bool of_images,
 		      struct json_object *list)
 {
-	g_autoptr(GHashTable) advised = g_hash_table_new(g_str_hash, g_str_equal);
 	struct kprof_report unlimited = *table->report;
 	g_autoptr(GArray) functions = NULL;
 	g_autoptr(GPtrArray) spots = NULL;
@@ -276,7 +271,6 @@ static void show_rows(struct table *table, const GArray *rows, bool of_images,
 		functions = kprof_function_rows(&unlimited);
 	else if (wants(table, 'd'))
 		spots = kprof_spots_new(unlimited.model);
-	table->advised = advised;
 	table->functions = functions;
 	table->spots = spots;
 

@@ -203,7 +203,9 @@ static void print_index(const struct page *page)
 	g_autoptr(GPtrArray) sorted = g_ptr_array_new();
 	unsigned int height;
 
-	g_ptr_array_extend(sorted, page->entries->list, NULL, NULL);
+	for (unsigned int i = 0; i < page->entries->list->len; i++)
+		if (((const struct kprof_entry *)page->entries->list->pdata[i])->shown)
+			g_ptr_array_add(sorted, page->entries->list->pdata[i]);
 	g_ptr_array_sort(sorted, compare_names);
 	height = (sorted->len + INDEX_COLUMNS - 1) / INDEX_COLUMNS;
 	fputs("\nIndex by function name\n\n", page->out);

@@ -37,6 +37,7 @@ struct kprof_report {
 	const char *letters;	/* of --format */
 	const char *unit;	/* of time per call */
 	struct kprof_images *files;
+	const char *source;	/* a source tree */
 
 	const struct kprof_model *unfiltered;	/* if @model is a part of it */
 	bool grouped;
