@@ -33,6 +33,9 @@ static int check_request(const struct kprof_request *request)
 	if (!exact && (request->only_count || request->skip_count))
 		return kprof_refuse(extack, NULL, -EINVAL,
 				    "--only and --skip narrow the exact engine; add --hz 10M");
+	if (!exact && request->latency_count)
+		return kprof_refuse(extack, NULL, -EINVAL,
+				    "--latency needs the exact engine; give --hz 10M");
 	if (request->period && !request->event_count)
 		return kprof_refuse(extack, NULL, -EINVAL, "a fixed period needs an event; add -e");
 	return 0;

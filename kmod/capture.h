@@ -26,9 +26,11 @@ struct kprof_request {
 	struct netlink_ext_ack *extack;
 	const struct nlattr *only[KPROF_MAX_GLOBS];
 	const struct nlattr *skip[KPROF_MAX_GLOBS];
+	const struct nlattr *latency[KPROF_MAX_GLOBS];
 	const struct nlattr *events[KPROF_MAX_EVENTS];
 	unsigned int only_count;
 	unsigned int skip_count;
+	unsigned int latency_count;
 	unsigned int event_count;
 	const struct nlattr *cpu_mask;
 	const struct nlattr *pid;

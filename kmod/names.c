@@ -24,6 +24,9 @@ static int fill_row(struct kprof_symbols *symbols, const struct kprof_node *node
 			site = 0;
 		return kprof_symbols_locate(symbols, kprof_call_function(node->key), &row->code) ?:
 		       kprof_symbols_locate(symbols, site ? site - 1 : 0, &row->site);
+	case KPROF_PATH_LATENCY:
+		row->code.offset = node->key;
+		return 0;
 	case KPROF_PATH_FRAME:
 		return kprof_symbols_locate(symbols, node->key - 1, &row->code);
 	case KPROF_PATH_SAMPLE:

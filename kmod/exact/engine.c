@@ -4,6 +4,7 @@
 #include "calibrate.h"
 #include "filter.h"
 #include "hook.h"
+#include "latency.h"
 #include "pool.h"
 #include "returns.h"
 #include "tasks.h"
@@ -23,6 +24,7 @@ static void detach_work_fn(struct work_struct *work)
 	/* The main hook first, since it is the one that slows the machine. */
 	unregister_ftrace_function(&entry_ops);
 	ftrace_free_filter(&entry_ops);
+	kprof_latency_detach();
 	kprof_boundary_detach();
 	/* By now, tasks that were preempted in the return trampoline have left it. */
 	kprof_returns_put();
@@ -51,7 +53,7 @@ static int exact_attach(struct kprof_capture *capture, const struct kprof_reques
 		.func = kprof_hook_entry,
 		.flags = FTRACE_OPS_FL_PERMANENT,
 	};
-	err = kprof_filter_select(&entry_ops, request);
+	err = kprof_filter_select(&entry_ops, request) ?: kprof_latency_attach(request);
 	if (err)
 		goto free_filter;
 	err = kprof_returns_get();
@@ -74,6 +76,7 @@ explain:
 		NL_SET_ERR_MSG(request->extack,
 			       "ftrace refused the exact engine; is the sysctl kernel.ftrace_enabled 1?");
 free_filter:
+	kprof_latency_detach();
 	ftrace_free_filter(&entry_ops);
 	return err;
 }
@@ -96,7 +99,7 @@ static void exact_cpu_report(struct kprof_cpu *cpu, struct kprof_cpu_row *row)
 	for (id = 0; id < size; id++) {
 		const struct kprof_node *node = kprof_tree_node(&cpu->tree, id);
 
-		if (node->kind == KPROF_PATH_SAMPLE)
+		if (node->kind == KPROF_PATH_SAMPLE || node->kind == KPROF_PATH_LATENCY)
 			continue;
 		row->calls.entries += READ_ONCE(node->count);
 		if (node->kind >= KPROF_PATH_CALL && node->root_kind != KPROF_PATH_IDLE)

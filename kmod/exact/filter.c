@@ -40,6 +40,17 @@ static int apply_with_clones(struct ftrace_ops *ops, kprof_filter_fn *set,
 	return clones_err == -EINVAL ? 0 : clones_err;
 }
 
+int kprof_filter_add_latency(struct ftrace_ops *ops, const struct kprof_request *request)
+{
+	unsigned int i;
+	int err = 0;
+
+	for (i = 0; !err && i < request->latency_count; i++)
+		err = apply_with_clones(ops, ftrace_set_filter, request->latency[i],
+					request->extack);
+	return err;
+}
+
 int kprof_filter_select(struct ftrace_ops *ops, const struct kprof_request *request)
 {
 	unsigned int i;
@@ -51,7 +62,8 @@ int kprof_filter_select(struct ftrace_ops *ops, const struct kprof_request *requ
 		err = apply_with_clones(ops, ftrace_set_notrace, request->skip[i], request->extack);
 
 	if (!err && request->only_count)
-		err = ftrace_set_filter_ip(ops, (unsigned long)kprof_calibration_callee, 0, 0);
+		err = kprof_filter_add_latency(ops, request) ?:
+		      ftrace_set_filter_ip(ops, (unsigned long)kprof_calibration_callee, 0, 0);
 	if (!err && request->skip_count)
 		err = kprof_filter_apply(ops, ftrace_set_notrace, "!kprof_calibration_callee");
 	return err;

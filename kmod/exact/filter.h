@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Turns --only and --skip into an ftrace filter. */
+/* Turns --only, --skip and --latency into ftrace filters. */
 #ifndef KPROF_FILTER_H
 #define KPROF_FILTER_H
 
@@ -11,5 +11,6 @@ typedef int kprof_filter_fn(struct ftrace_ops *ops, unsigned char *glob, int len
 __printf(3, 4)
 int kprof_filter_apply(struct ftrace_ops *ops, kprof_filter_fn *set, const char *format, ...);
 int kprof_filter_select(struct ftrace_ops *ops, const struct kprof_request *request);
+int kprof_filter_add_latency(struct ftrace_ops *ops, const struct kprof_request *request);
 
 #endif

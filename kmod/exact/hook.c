@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Function entry and return. */
 #include "hook.h"
+#include "latency.h"
 #include "pool.h"
 #include "seed.h"
 
@@ -193,6 +194,8 @@ static unsigned long return_on_the_clock(struct kprof_hook *hook, unsigned long 
 		hook->returns++;
 	else if (role == KPROF_FRAME_ENDS_ROOT && is_interrupt_root(hook))
 		hook->top--;
+	else if (role == KPROF_FRAME_LATENCY)
+		kprof_latency_record(hook, frame, now);
 	else if (role == KPROF_FRAME_BACKTRACE)
 		kprof_shadow_rehook(hook->shadow, hook->top);
 	kprof_hook_resume(hook, now);

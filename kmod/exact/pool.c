@@ -77,6 +77,7 @@ struct kprof_shadow *kprof_pool_claim(struct task_struct *task, struct irq_work 
 		shadow->top->slot = KPROF_SLOT_HAS_ROLE;
 		shadow->top->role = KPROF_FRAME_ROOT;
 		shadow->tree = NULL;
+		shadow->overhead = 0;
 		WRITE_ONCE(shadow->task, task);
 		hlist_nulls_add_head_rcu(&shadow->link, &buckets[bucket_of(task)]);
 	}

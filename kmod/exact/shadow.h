@@ -26,10 +26,11 @@
 
 enum kprof_frame_role {
 	KPROF_FRAME_CALL,
-	/* These three hook a return without timing a call. */
+	/* These four hook a return without timing a call. */
 	KPROF_FRAME_ORPHAN,	/* still armed from an earlier stretch of profiling */
 	KPROF_FRAME_ENDS_ROOT,	/* its return also pops the ROOT under it */
 	KPROF_FRAME_BACKTRACE,	/* the frames under it are restored until it returns */
+	KPROF_FRAME_LATENCY,	/* on top of its CALL; key is the time of entry */
 	/* These two hook nothing. */
 	KPROF_FRAME_ROOT,	/* starts the path of a task or interrupt; key is its kind */
 	KPROF_FRAME_SEED,	/* was entered before the capture; key is an address in it */
@@ -55,6 +56,7 @@ struct kprof_shadow {
 	struct hlist_nulls_node link;
 	struct llist_node pool_link;
 	struct task_struct *task;
+	u64 overhead;	/* cycles spent on the task; while it runs, less its CPU's own figure */
 	/* The rest describes a task that is off its CPU. */
 	struct kprof_frame *top;
 	struct kprof_tree *tree;	/* that the nodes are in; NULL if the frames are stale */

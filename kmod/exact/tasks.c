@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "hook.h"
+#include "latency.h"
 #include "pool.h"
 #include "seed.h"
 #include "tasks.h"
@@ -16,6 +17,7 @@ static void leave_task(struct kprof_hook *hook)
 	if (shadow) {
 		hook->cpu->calls.open += kprof_shadow_unhook(shadow, hook->top);
 		shadow->top = hook->top;
+		shadow->overhead += kprof_hook_overhead(hook);
 		shadow->switches = switches_of(shadow->task);
 	}
 	/* In this order for the sake of an unwinder in an NMI. */
@@ -50,6 +52,7 @@ static void enter_task(struct kprof_hook *hook, struct task_struct *task)
 		kprof_shadow_intern(shadow, shadow->top, tree,
 				    kprof_tree_task_root(tree, task, task->comm));
 
+	shadow->overhead -= kprof_hook_overhead(hook);
 	WRITE_ONCE(hook->top, shadow->top);
 	WRITE_ONCE(hook->shadow, shadow);
 	hook->limit = shadow->frames + KPROF_SHADOW_FRAMES - KPROF_SHADOW_RESERVE;

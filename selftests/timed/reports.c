@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The fixture's known tree, through the module and out of each report. */
+#include <signal.h>
+
 #include "lib/test.h"
 
 TEST(the_ladder_is_right_in_every_view)
@@ -58,6 +60,46 @@ TEST(annotate_finds_the_hot_loop)
 					    text(listing, "/inlined_at/0/line"), "|", NULL)));
 	EXPECT_STREQ("spin", text(listing, "/function"));
 	EXPECT_GT(number(listing, "/percent"), 99);
+}
+
+TEST(latency_includes_sleep_and_leaves_out_the_hook)
+{
+	struct json_object *report, *row;
+	pid_t blocked;
+
+	load_kprof();
+	EXPECT_TRUE(is_refused("needs the exact engine", "kprofctl start --hz 1k --latency vfs_read"));
+	EXPECT_TRUE(is_refused("--latency 'no_such': matches no", "kprofctl start --latency no_such"));
+	start("--latency 'fixture_[spt]*,fixture_block_inner' --only fixture_child,fixture_ladder");
+	blocked = fixture_in_child("blocked", FIXTURE_BLOCK, 0);
+	fixture(FIXTURE_SLEEP, 20);
+	fixture(FIXTURE_LADDER_IRQS_OFF, 200);
+	fixture(FIXTURE_TAIL_CALLS, 50);
+	finish(blocked, SIGKILL);
+	blocked = fixture_in_child("blocked", FIXTURE_BLOCK, 0);
+	fixture(FIXTURE_SLEEP, 10);
+	stop_and_report();
+	finish(blocked, SIGKILL);
+	report = run_json("kprofctl report --view latency --json");
+
+	row = named(report, "/latency", "fixture_sleeper");
+	EXPECT_STREQ("fixture_run_context 30|", table_of(row, "/callers", "/name /calls"));
+	EXPECT_NEAR(1020000, number(row, "/p50_ns"), 35000);
+	EXPECT_NEAR(20000, per_call(report, "fixture_sleeper", "/self_ns"), 10000);
+
+	/* With the hooks of its two callees it takes over 1,100. */
+	row = named(report, "/latency", "fixture_parent");
+	EXPECT_STREQ("fixture_ladder 200|", table_of(row, "/callers", "/name /calls"));
+	EXPECT_NEAR(800, number(row, "/p50_ns"), 100);
+	EXPECT_NEAR(800, number(row, "/p99_ns"), 100);
+
+	row = named(report, "/latency", "fixture_tail_c");
+	EXPECT_STREQ("fixture_tail_b 50|", table_of(row, "/callers", "/name /calls"));
+	EXPECT_NEAR(400, number(row, "/p50_ns"), 100);
+
+	row = named(report, "/latency", "fixture_block_inner");
+	EXPECT_GT(number(row, "/max_ns"), 20e6);
+	EXPECT_EXACTLY(1, number(row, "/unmeasured"));
 }
 
 TEST_HARNESS_MAIN

@@ -92,6 +92,7 @@ bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *s
 	nla_put_u32(request, KPROF_A_BINDING, binding);
 	put_globs(link, request, KPROF_A_ONLY, "--only", settings->only);
 	put_globs(link, request, KPROF_A_SKIP, "--skip", settings->skip);
+	put_globs(link, request, KPROF_A_LATENCY, "--latency", settings->latency);
 	put_scope(link, request, &settings->scope);
 	for (unsigned int i = 0; i < settings->events.count; i++) {
 		kprof_link_label(link, "-e", settings->events.list[i].name);

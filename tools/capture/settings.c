@@ -3,6 +3,7 @@
 #include "util/quantity.h"
 
 #define DEFAULT_RING_BYTES	(4 << 20)
+#define DEFAULT_EXACT_HZ	10000000
 #define DEFAULT_MAX_PATHS	2000000
 
 struct kprof_settings *kprof_settings_new(GOptionContext *context)
@@ -19,6 +20,8 @@ struct kprof_settings *kprof_settings_new(GOptionContext *context)
 		  "Exact engine: time only these functions", "GLOB,..." },
 		{ "skip", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings->skip,
 		  "Exact engine: leave these functions in their callers' time", "GLOB,..." },
+		{ "latency", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings->latency,
+		  "Keep how long these functions' calls take; implies --hz 10M", "GLOB,..." },
 		{ "buffer", 0, 0, G_OPTION_ARG_FILENAME, &settings->buffer_text,
 		  "Each CPU's ring of timestamped samples (4M)", "SIZE" },
 		{ "max-paths", 0, 0, G_OPTION_ARG_FILENAME, &settings->max_paths_text,
@@ -44,7 +47,7 @@ static bool resolve_globs(const char *option, char ***globs, GError **error)
 
 bool kprof_settings_resolve(struct kprof_settings *settings, GError **error)
 {
-	settings->hz = KPROF_DEFAULT_HZ;
+	settings->hz = settings->latency ? DEFAULT_EXACT_HZ : KPROF_DEFAULT_HZ;
 	settings->ring_bytes = DEFAULT_RING_BYTES;
 	settings->max_paths = DEFAULT_MAX_PATHS;
 	if (!kprof_parse_quantity("--hz", settings->hz_text, KPROF_QUANTITY_HZ, 1, KPROF_MAX_HZ,
@@ -62,6 +65,7 @@ bool kprof_settings_resolve(struct kprof_settings *settings, GError **error)
 
 	return resolve_globs("--only", &settings->only, error) &&
 	       resolve_globs("--skip", &settings->skip, error) &&
+	       resolve_globs("--latency", &settings->latency, error) &&
 	       kprof_events_resolve(&settings->events, &settings->event_names, error) &&
 	       kprof_scope_resolve(&settings->scope, error);
 }
@@ -71,7 +75,7 @@ bool kprof_settings_given(const struct kprof_settings *settings)
 	return settings->hz_text || settings->period_text || settings->buffer_text ||
 	       settings->max_paths_text || settings->event_names || settings->only ||
 	       settings->skip || settings->scope.cpus_text || settings->scope.pid_text ||
-	       settings->scope.cgroup_text;
+	       settings->scope.cgroup_text || settings->latency;
 }
 
 void kprof_settings_free(struct kprof_settings *settings)
@@ -83,6 +87,7 @@ void kprof_settings_free(struct kprof_settings *settings)
 	g_strfreev(settings->event_names);
 	g_strfreev(settings->only);
 	g_strfreev(settings->skip);
+	g_strfreev(settings->latency);
 	kprof_scope_clear(&settings->scope);
 	g_free(settings);
 }

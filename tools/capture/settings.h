@@ -15,6 +15,7 @@ struct kprof_settings {
 	char **event_names;
 	char **only;
 	char **skip;
+	char **latency;
 
 	uint64_t hz;
 	uint64_t period;	/* 0 unless fixed */

@@ -32,7 +32,7 @@ static const struct kprof_view *parse(struct kprof_invocation *invocation, struc
 	const GOptionEntry common[] = {
 		KPROF_INPUT_OPTION(&request->input),
 		{ "view", 0, 0, G_OPTION_ARG_FILENAME, &request->view,
-		  "flat (the default), images, graph, fractal, chains, gprof or samples", "VIEW" },
+		  "flat (the default), images, graph, fractal, chains, gprof, latency or samples", "VIEW" },
 		KPROF_JSON_OPTION(&request->json),
 		{ "event", 'e', 0, G_OPTION_ARG_FILENAME, &request->event,
 		  "Rank by this event (the first)", "EVENT" },

@@ -117,9 +117,11 @@ static void decode_paths(struct cursor *cursor, struct kprof_profile *profile)
 			path.code = get_location(cursor, profile);
 		if (path.kind == KPROF_PATH_CALL)
 			path.site = get_location(cursor, profile);
+		if (path.kind == KPROF_PATH_LATENCY)
+			path.code.offset = get_u32(cursor);
 		if (path.kind == KPROF_PATH_SAMPLE)
 			path.event = get_below(cursor, KPROF_MAX_EVENTS);
-		if ((id && path.parent == id) || id > 2 * KPROF_MAX_PATHS)
+		if ((id && (path.parent == id || path.kind == KPROF_PATH_TOP)) || id > 2 * KPROF_MAX_PATHS)
 			fault(cursor);
 		g_array_append_val(cpu->paths, path);
 	}

@@ -116,6 +116,8 @@ static void write_paths(struct kprof_writer *writer, const struct kprof_cpu_prof
 				put_location(chunk, path->code);
 			if (path->kind == KPROF_PATH_CALL)
 				put_location(chunk, path->site);
+			if (path->kind == KPROF_PATH_LATENCY)
+				put_number(chunk, path->code.offset);
 			if (path->kind == KPROF_PATH_SAMPLE)
 				put_number(chunk, path->event);
 		}

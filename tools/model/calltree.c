@@ -71,6 +71,8 @@ static void add_cpu(struct builder *builder, const struct kprof_cpu_profile *cpu
 		const struct kprof_path_row *path = kprof_cpu_path(cpu, id);
 		struct kprof_node *node = &nodes[base + id], *owner = node, *parent;
 
+		if (path->kind == KPROF_PATH_LATENCY)
+			continue;
 		/* Tasks share one tree, and the root of each has only user time. */
 		if (path->parent && kprof_cpu_path(cpu, path->parent)->kind != KPROF_PATH_TASK)
 			node->parent = base + path->parent;

@@ -15,6 +15,7 @@ static const char *const names_of_kinds[KPROF_PATH_CALL] = {
 	[KPROF_PATH_GUEST] = "[guest]",
 	[KPROF_PATH_CUT] = "[cut]",
 	[KPROF_PATH_TRUNCATED] = "[truncated]",
+	[KPROF_PATH_LATENCY] = "[latency]",
 };
 
 /* The function that a cold part or padding belongs to, or NULL if @name is a function. */

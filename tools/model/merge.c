@@ -165,7 +165,10 @@ static void add_weight(struct kprof_weight_row *sum, const struct addend *addend
 	uint64_t weight = path->kind == KPROF_PATH_SAMPLE ? row->weight : convert(addend, row->weight);
 
 	sum->count += row->count;
-	sum->weight = (int64_t)(sum->weight + weight);
+	if (path->kind == KPROF_PATH_LATENCY)
+		sum->weight = MAX(sum->weight, row->weight);
+	else
+		sum->weight = (int64_t)(sum->weight + weight);
 }
 
 static void add_cpu(struct kprof_merger *merger, const struct addend *addend,

@@ -8,7 +8,7 @@
 
 static const struct kprof_view *const views[] = {
 	&kprof_flat_view, &kprof_images_view, &kprof_graph_view, &kprof_fractal_view,
-	&kprof_chains_view, &kprof_gprof_view, &kprof_samples_view,
+	&kprof_chains_view, &kprof_gprof_view, &kprof_latency_view, &kprof_samples_view,
 };
 
 struct group {

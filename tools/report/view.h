@@ -56,7 +56,8 @@ struct kprof_view {
 };
 
 extern const struct kprof_view kprof_flat_view, kprof_images_view, kprof_graph_view,
-	kprof_fractal_view, kprof_chains_view, kprof_gprof_view, kprof_samples_view;
+	kprof_fractal_view, kprof_chains_view, kprof_gprof_view, kprof_latency_view,
+	kprof_samples_view;
 
 const struct kprof_view *kprof_view_find(const char *name, GError **error);
 void kprof_view_print_header(const struct kprof_report *report);

@@ -27,7 +27,7 @@
 #define KPROF_DEFAULT_HZ	4000	/* also the rate of events beside the exact engine */
 #define KPROF_MAX_SAMPLE_HZ	100000	/* faster rates select the exact engine */
 #define KPROF_MAX_HZ		1000000000
-#define KPROF_MAX_GLOBS		64	/* in each of ONLY and SKIP */
+#define KPROF_MAX_GLOBS		64	/* in each of ONLY, SKIP and LATENCY */
 #define KPROF_MAX_GLOB_LEN	255
 #define KPROF_MAX_EVENTS	8
 #define KPROF_MAX_CPUS		8192
@@ -61,6 +61,7 @@ enum kprof_attr {
 	KPROF_A_MAX_PATHS,	/* u32: per CPU */
 	KPROF_A_ONLY,		/* string, repeated: hook these functions alone */
 	KPROF_A_SKIP,		/* string, repeated: do not hook these */
+	KPROF_A_LATENCY,	/* string, repeated: also keep the durations of these */
 	KPROF_A_EVENT,		/* struct kprof_event, repeated; none: the best clock */
 	KPROF_A_PERIOD,		/* u32: events per sample, instead of a rate */
 	KPROF_A_CPU_MASK,	/* array of u32, 32 CPUs to a word */
@@ -200,11 +201,16 @@ enum kprof_path_kind {
 	KPROF_PATH_CUT,		/* the tree was full: functions without their callers */
 	KPROF_PATH_TRUNCATED,	/* the outer frames could not be unwound */
 
+	KPROF_PATH_LATENCY,	/* a leaf under a CALL: code.offset is a bucket of durations */
+
 	KPROF_PATH_CALL,	/* a hooked function, with its call site */
 	KPROF_PATH_FRAME,	/* a caller that unwinding found; code is inside its call */
 	KPROF_PATH_SAMPLE,	/* a leaf: the PC */
 	__KPROF_PATH_COUNT
 };
+
+/* The durations in one bucket agree in their leading one and this many bits after it. */
+#define KPROF_LATENCY_BITS	5
 
 /* With symbol 0: the PC was in user mode or in a guest. */
 #define KPROF_OFFSET_OUTSIDE	0xffffffffU
@@ -228,9 +234,10 @@ struct kprof_path_row {
 };
 
 /*
- * A SAMPLE has the sum of its periods and the number of samples. Any other
- * path has the exact engine's self cycles and calls; the cycles are net of
- * calibrated overhead, so noise can leave them below zero.
+ * A SAMPLE has the sum of its periods and the number of samples. A LATENCY
+ * has the longest duration in its bucket, in ns, and the number of calls. Any
+ * other path has the exact engine's self cycles and calls; the cycles are net
+ * of calibrated overhead, so noise can leave them below zero.
  */
 struct kprof_weight_row {
 	__s64 weight;
