@@ -6,17 +6,17 @@
 /* Its two sections both start at offset 0, as those of a module do. */
 static const char source[] =
 	"void outside(void);\n"
-	"static inline __attribute__((always_inline)) void inner(volatile int *p)\n"
+	"static inline void inner(volatile int *p)\n"
 	"{\n"
 	"	*p = 0x1234;\n"
 	"}\n"
 	"void work(volatile int *p) { inner(p); outside(); }\n"
-	"__attribute__((section(\".init.text\"))) void setup(volatile int *p) { *p = 0x5678; }\n";
+	"void setup(volatile int *p) { *p = 0x5678; }\n";
 
 static void compile(const char *path, const char *build_id)
 {
 	write_file("unit.c", source);
-	run("cc -O2 -g -fcf-protection=none -c unit.c && ld -r --build-id=0x%s -o %s unit.o && rm unit.o",
+	run("cc -O2 -g -fcf-protection=none -ffunction-sections -c unit.c && ld -r --build-id=0x%s -o %s unit.o && rm unit.o",
 	    build_id, path);
 }
 
@@ -58,7 +58,7 @@ TEST(modules_are_found_compressed_and_keep_their_sections_apart)
 				      "/samples /function /line /source /inlined_at/0/function /inlined_at/0/line"));
 		EXPECT_CONTAINS("0x1234", text(work, "/instructions/0/text"));
 		EXPECT_CONTAINS(" outside", text(work, "/instructions/1/text"));
-		EXPECT_CONTAINS("100.00% 100 ns 1 unit.c:7: __attribute__",
+		EXPECT_CONTAINS("100.00% 100 ns 1 unit.c:7: void setup",
 				squeezed(run("kprofctl annotate my_fs:setup --debug-dir tree")));
 	}
 	EXPECT_CONTAINS("work unit.c:4 tree/fs/my-fs.ko.gz\n",
@@ -104,6 +104,33 @@ TEST(a_stripped_module_gives_code_and_debuginfod_gives_lines)
 	g_setenv("DEBUGINFOD_CACHE_PATH", keep(g_strconcat(here, "/cache", NULL)), TRUE);
 	EXPECT_EXACTLY(4, number(annotate("work"), "/lines/0/line"));
 	EXPECT_STREQ("4", text(annotate("work --debug-dir tree"), "/instructions/0/line"));
+}
+
+TEST(namesakes_get_their_own_code_and_pieces_join_their_function)
+{
+	struct kprof_profile *profile = new_profile(KPROF_ENGINE_SAMPLE);
+	uint32_t root = add_root(profile, 0, KPROF_PATH_TASK, "task");
+	struct json_object *all;
+
+	write_file("twin.c", "static int show(void) { return N; }\n");
+	run("for n in 7 9; do cc -O2 -g -fcf-protection=none -fkeep-static-functions -falign-functions=256 -DN=$n -c twin.c -o $n.o; done");
+	run("ld -r --build-id=0xc0ffee11 -o twins 9.o 7.o");
+	g_hash_table_insert(profile->build_ids, "kernel", "c0ffee11");
+	/* These two lie 0x100 and 0x1000 into the kernel, so the first is the file's second. */
+	add_chain(profile, 0, root, "show", 20, 2);
+	add_path(kprof_profile_cpu(profile, 0), root, KPROF_PATH_SAMPLE,
+		 add_symbol(profile, "kernel", "show"), 10, 1);
+	g_array_index(profile->symbols, struct kprof_symbol, 2).address += 0xe00;
+	add_chain(profile, 0, root, "work+1", 1, 1);
+	add_chain(profile, 0, root, "work.cold+2", 1, 1);
+	add_chain(profile, 0, root, "__pfx_work+0xfd", 1, 1);
+	save(profile, "kprof.data");
+
+	all = run_json("kprofctl annotate --json show --vmlinux twins");
+	EXPECT_CONTAINS("7", text(all, "/annotations/0/instructions/0/text"));
+	EXPECT_CONTAINS("9", text(all, "/annotations/1/instructions/0/text"));
+	EXPECT_STREQ("work 1|work.cold 2|work -3|",
+		     table_of(annotate("work"), "/instructions", "/symbol /offset"));
 }
 
 TEST_HARNESS_MAIN

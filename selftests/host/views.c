@@ -107,7 +107,8 @@ TEST(trees_in_both_orders)
 			     listed("--view graph", "/branches", TREE));
 		EXPECT_STREQ("0 copy 396|1 read 300|2 sys 300|",
 			     listed("--view graph --order callee --threshold 25%", "/branches", TREE));
-		EXPECT_STREQ("0 walk 300|1 walk 200|", listed("--focus walk --depth 2", "/branches", TREE));
+		EXPECT_STREQ("0 walk 300 100|1 walk 200 0|",
+			     listed("--focus walk --depth 2", "/branches", TREE " /self_ns"));
 		EXPECT_STREQ("0 walk 300|1 write 300|2 sys 300|",
 			     listed("--focus my-fs.ko:walk --order callee", "/branches", TREE));
 		/* The parent's own weight is no part of its level. */

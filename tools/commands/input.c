@@ -100,15 +100,16 @@ static bool apply(const struct kprof_filters *filters, struct kprof_input *input
 		  GError **error)
 {
 	for (unsigned int facet = 0; facet < KPROF_FACET_COUNT; facet++) {
-		struct kprof_profile *wider kprof_auto(kprof_profile) = NULL;
 		const struct kprof_profile *from = input->selection ? input->selection : input->profile;
+		struct kprof_profile *kept kprof_auto(kprof_profile) = NULL;
 
 		if (!filters->patterns[facet])
 			continue;
-		wider = input->selection;
-		input->selection = kprof_profile_select(from, facet, filters->patterns[facet]);
-		if (!input->selection->cpus->len)
+		kept = kprof_profile_select(from, facet, filters->patterns[facet]);
+		if (!kept->cpus->len)
 			return refuse_filter(path, from, facet, filters->patterns[facet][0], error);
+		g_clear_pointer(&input->selection, kprof_profile_free);
+		input->selection = g_steal_pointer(&kept);
 	}
 	return true;
 }

@@ -125,7 +125,7 @@ static bool resolve(struct request *request, const struct kprof_view *view,
 
 static void clear_request(struct request *request)
 {
-	char *texts[] = {
+	void *texts[] = {
 		request->input, request->view, request->event, request->top, request->group_by,
 		request->sort, request->threshold, request->format, request->order, request->depth,
 		request->units,

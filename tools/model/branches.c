@@ -45,6 +45,7 @@ static void gather(struct grower *grower, struct strand strand)
 	}
 	bundle = &g_array_index(grower->siblings, struct bundle, grower->sibling_of[function] - 1);
 	bundle->branch.total += strand.weight;
+	bundle->branch.self += grower->tree->nodes[strand.node].bin.self;
 	bundle->branch.count += strand.count;
 	g_array_append_val(bundle->strands, strand);
 }
@@ -117,6 +118,7 @@ static void prune(struct grower *grower, uint32_t parent, uint32_t depth)
 	for (unsigned int i = 0; i < grower->siblings->len; i++) {
 		grower->sibling_of[siblings[i].branch.function] = 0;
 		siblings[i].branch.total = MAX(siblings[i].branch.total, 0);
+		siblings[i].branch.self = CLAMP(siblings[i].branch.self, 0, siblings[i].branch.total);
 		sum += siblings[i].branch.total;
 	}
 	rest.whole = options->relative && depth ? sum : grower->whole;
@@ -129,6 +131,7 @@ static void prune(struct grower *grower, uint32_t parent, uint32_t depth)
 		if (100 * branch->total < options->min_percent * rest.whole &&
 		    (depth || !options->focus)) {
 			rest.total += branch->total;
+			rest.self += branch->self;
 			rest.count += branch->count;
 			g_array_unref(siblings[i].strands);
 			continue;

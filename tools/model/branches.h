@@ -19,7 +19,8 @@ struct kprof_branch_options {
 
 struct kprof_branch {
 	double total;
-	double ending;		/* of the chains that go no further */
+	double self;		/* only in caller order */
+	double ending;		/* of the chains that go no further, or are cut here */
 	double whole;		/* what its share is taken of */
 	uint64_t count;		/* calls, or samples */
 	uint32_t function;

@@ -86,6 +86,7 @@ static void add_cpu(struct builder *builder, const struct kprof_cpu_profile *cpu
 		if (exact && path->kind == KPROF_PATH_SAMPLE && node->function == parent->function) {
 			owner = parent;
 		} else if (path->kind != KPROF_PATH_TASK) {
+			node->outermost = base + id;
 			node->next_sibling = parent->first_child;
 			parent->first_child = base + id;
 		}
@@ -94,30 +95,47 @@ static void add_cpu(struct builder *builder, const struct kprof_cpu_profile *cpu
 	}
 }
 
-/* Depth first without recursion, since a file may hold a path of any length. */
+/* A node, and the end of its subtree, in depth-first order. */
+struct span {
+	uint32_t node;
+	uint32_t function;
+	uint32_t end;
+};
+
+/* From the sizes of the subtrees, because following links would wait for memory at every step. */
+static struct span *order_depth_first(const struct kprof_calltree *tree)
+{
+	g_autofree uint32_t *room = g_new0(uint32_t, tree->size);
+	struct span *spans = g_new0(struct span, tree->size);
+
+	for (uint32_t id = tree->size; id-- > 1;)
+		room[tree->nodes[id].parent] += room[id] + 1;
+	/* Each node's entry turns from its number of descendants into the place for the next. */
+	room[0] = 1;
+	for (uint32_t id = 1; id < tree->size; id++) {
+		const struct kprof_node *node = &tree->nodes[id];
+		uint32_t place = room[node->parent], end = place + 1 + room[id];
+
+		if (node->outermost)
+			spans[place] = (struct span){ id, node->function, end };
+		room[node->parent] = end;
+		room[id] = place + 1;
+	}
+	return spans;
+}
+
 static void find_outermost(struct kprof_calltree *tree)
 {
-	g_autofree uint32_t *open = g_new0(uint32_t, tree->function_count);
-	struct kprof_node *nodes = tree->nodes;
-	uint32_t id = nodes[0].first_child;
+	g_autofree struct span *open = g_new0(struct span, tree->function_count);
+	g_autofree struct span *spans = order_depth_first(tree);
 
-	while (id) {
-		struct kprof_node *node = &nodes[id];
+	for (uint32_t place = 1; place < tree->size; place++) {
+		struct span *outer = &open[spans[place].function];
 
-		if (!open[node->function])
-			open[node->function] = id;
-		node->outermost = open[node->function];
-		if (node->first_child) {
-			id = node->first_child;
-			continue;
-		}
-		for (; id; id = nodes[id].parent) {
-			if (nodes[id].outermost == id)
-				open[nodes[id].function] = 0;
-			if (nodes[id].next_sibling)
-				break;
-		}
-		id = nodes[id].next_sibling;
+		if (outer->end <= place)
+			*outer = spans[place];
+		else if (spans[place].node)
+			tree->nodes[spans[place].node].outermost = outer->node;
 	}
 }
 

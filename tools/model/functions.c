@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "functions.h"
+#include "util/text.h"
 
 #define PADDING_PREFIX	"__pfx_"
 
@@ -101,4 +102,27 @@ void kprof_functions_free(struct kprof_functions *functions)
 	g_array_unref(functions->list);
 	g_free(functions->of_symbol);
 	g_free(functions);
+}
+
+const char *kprof_location_name(const struct kprof_profile *profile, struct kprof_location location)
+{
+	const char *name = kprof_profile_symbol(profile, location.symbol)->name;
+
+	return g_str_has_prefix(name, PADDING_PREFIX) ? name + strlen(PADDING_PREFIX) : name;
+}
+
+int64_t kprof_location_offset(const struct kprof_profile *profile, struct kprof_location location)
+{
+	const struct kprof_symbol *symbol = kprof_profile_symbol(profile, location.symbol);
+
+	return (int64_t)location.offset -
+	       (g_str_has_prefix(symbol->name, PADDING_PREFIX) ? symbol->size : 0);
+}
+
+char *kprof_location_text(const struct kprof_profile *profile, struct kprof_location location)
+{
+	g_autofree char *offset = kprof_text_offset(kprof_location_offset(profile, location));
+
+	return g_strconcat(kprof_location_name(profile, location), location.symbol ? offset : NULL,
+			   NULL);
 }

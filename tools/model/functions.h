@@ -21,6 +21,12 @@ struct kprof_functions *kprof_functions_new(const struct kprof_profile *profile)
 void kprof_functions_free(struct kprof_functions *functions);
 KPROF_DEFINE_AUTO(kprof_functions);
 
+/* How a location is shown: padding becomes the bytes before its function. */
+const char *kprof_location_name(const struct kprof_profile *profile, struct kprof_location location);
+int64_t kprof_location_offset(const struct kprof_profile *profile, struct kprof_location location);
+/* "name+0x10". The caller frees it. */
+char *kprof_location_text(const struct kprof_profile *profile, struct kprof_location location);
+
 static inline uint32_t kprof_function_of(const struct kprof_functions *functions,
 					 const struct kprof_path_row *path)
 {

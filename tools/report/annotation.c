@@ -74,7 +74,12 @@ static void print_lines(const struct sheet *sheet)
 
 static const char *symbol_of(const struct sheet *sheet, const struct kprof_step *step)
 {
-	return kprof_profile_symbol(sheet->report->model->profile, step->location.symbol)->name;
+	return kprof_location_name(sheet->report->model->profile, step->location);
+}
+
+static int64_t offset_of(const struct sheet *sheet, const struct kprof_step *step)
+{
+	return kprof_location_offset(sheet->report->model->profile, step->location);
 }
 
 /* Takes @text. */
@@ -100,7 +105,7 @@ static void print_steps(const struct sheet *sheet)
 		if (step->line && (!i || step->line != step[-1].line))
 			add_remark(grid, sheet, describe_line(sheet, "# ", step->line));
 		add_figures(grid, sheet, &step->bin);
-		kprof_grid_cell(grid, g_strdup_printf("+0x%x", step->location.offset));
+		kprof_grid_cell(grid, kprof_text_offset(offset_of(sheet, step)));
 		kprof_grid_cell(grid, g_strconcat("    ", step->text ? step->text : "?", NULL));
 	}
 	kprof_grid_finish(grid, sheet->report->out);
@@ -113,7 +118,7 @@ static void print_sheet(const struct sheet *sheet, const struct kprof_row *row)
 	g_autoptr(GPtrArray) phrases = kprof_phrases_new();
 	FILE *out = sheet->report->out;
 
-	fprintf(out, "\n# %s:%s: %s self, %s total; %s of the kernel's %s\n", row->image, row->name,
+	fprintf(out, "\n# %s:%s: %s self, %s total; %s of the kernel (%s)\n", row->image, row->name,
 		PHRASE(kprof_view_weight(sheet->metric, bin->self)),
 		PHRASE(kprof_view_weight(sheet->metric, bin->total)),
 		PERCENT(sheet->whole, kprof_histogram_whole(kprof_ranked(sheet->report))),
@@ -189,7 +194,7 @@ static void add_sheet(struct json_object *object, const struct sheet *sheet)
 		struct json_object *item = add_item(list, sheet, &step->bin);
 
 		kprof_json_text(item, "symbol", symbol_of(sheet, step));
-		kprof_json_count(item, "offset", step->location.offset);
+		kprof_json_add(item, "offset", json_object_new_int64(offset_of(sheet, step)));
 		add_raw_text(item, "text", step->text);
 		if (step->line)
 			add_line(item, sheet, step->line);

@@ -228,21 +228,19 @@ static void show_addresses(struct table *table, const struct kprof_row *row,
 			   struct json_object *list)
 {
 	const struct kprof_model *model = table->report->model;
+	const struct kprof_profile *profile = model->profile;
 
 	for (unsigned int i = kprof_spots_find(table->spots, row->function); i < table->spots->len;
 	     i++) {
 		const struct kprof_spot *spot = table->spots->pdata[i];
 		struct line line = { .location = spot->location, .bins = spot->bins, .owner = row };
-		g_autofree char *site = NULL;
+		g_autofree char *place = kprof_location_text(profile, spot->location);
+		g_autofree char *site = g_strconcat("from ", place, NULL);
 
 		if (spot->function != row->function)
 			break;
 		if (kprof_spots_are_call_sites(model))
-			site = g_strdup_printf("from %s+0x%x",
-					       kprof_profile_symbol(model->profile,
-								    spot->location.symbol)->name,
-					       spot->location.offset);
-		line.name = site;
+			line.name = site;
 		show(table, &line, list);
 	}
 }

@@ -170,9 +170,13 @@ static void print_flat_profile(const struct page *page)
 {
 	const char *amount = page->metric->ns_per_unit > 0 ? "seconds" : page->metric->name;
 	g_autofree char *per_call = g_strconcat(page->unit, "/call", NULL);
-	g_autoptr(GArray) rows = kprof_function_rows(page->report);
+	struct kprof_report report = *page->report;
+	g_autoptr(GArray) rows = NULL;
 	double sum = 0;
 
+	/* Here the threshold is on totals, as it is in the call graph. */
+	report.min_percent = 0;
+	rows = kprof_function_rows(&report);
 	fprintf(page->out, "\nFlat profile\n\n%5s %12s %12s %10s %10s %10s\n", "%", "cumulative",
 		"self", "", "self", "total");
 	fprintf(page->out, "%5s %12s %12s %10s %10s %10s  name\n", "time", amount, amount, "calls",
@@ -180,7 +184,7 @@ static void print_flat_profile(const struct page *page)
 	kprof_for_each_row(row, rows) {
 		const struct kprof_entry *entry = page->entries->of_function[row->function];
 
-		if (!entry)
+		if (!entry || kprof_percent(entry->bin.total, page->whole) < page->report->min_percent)
 			continue;
 		sum += entry->bin.self;
 		fprintf(page->out, "%5.1f", kprof_percent(entry->bin.self, page->whole));

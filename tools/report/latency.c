@@ -28,7 +28,7 @@ static uint64_t start_of(unsigned int octave)
 
 static struct octaves octaves_of(const struct kprof_durations *durations)
 {
-	struct octaves octaves = { .first = OCTAVES };
+	struct octaves octaves = { .first = OCTAVES - 1 };
 
 	for (unsigned int i = 0; i < durations->buckets->len; i++) {
 		const struct kprof_weight_row *bucket =

@@ -46,7 +46,6 @@ static GArray *sorted_entries(const struct kprof_report *report)
 static struct details describe(const struct kprof_model *model, const struct entry *entry)
 {
 	const struct kprof_path_row *leaf = kprof_cpu_path(entry->cpu, entry->sample->path), *path;
-	const struct kprof_symbol *symbol = kprof_profile_symbol(model->profile, leaf->code.symbol);
 	bool outside = !leaf->code.symbol && leaf->code.offset == KPROF_OFFSET_OUTSIDE;
 	const char *event = model->profile->event_names[leaf->event];
 	struct details details = { .event = event ? event : "", .stack = g_ptr_array_new() };
@@ -63,9 +62,8 @@ static struct details describe(const struct kprof_model *model, const struct ent
 	details.task = kprof_path_has_task_name(path) ?
 			       kprof_text_escape(path->task_name, sizeof(path->task_name)) :
 			       g_strdup(function->name);
-	details.pc = leaf->code.symbol ?
-			     g_strdup_printf("%s+0x%x", symbol->name, leaf->code.offset) :
-			     g_strdup(outside ? function->name : symbol->name);
+	details.pc = outside ? g_strdup(function->name) :
+			       kprof_location_text(model->profile, leaf->code);
 	return details;
 }
 

@@ -50,8 +50,8 @@ static bool counts_calls(const struct kprof_report *report)
 
 static void print_legend(const struct kprof_report *report, const char *what, bool empty)
 {
-	fprintf(report->out, "# %s of %s, %s; those under %g%% are left out\n", what,
-		kprof_ranked(report)->metric.name,
+	fprintf(report->out, "# %s by %s, %s; those under %g%% are left out\n",
+		kprof_ranked(report)->metric.name, what,
 		report->branches.from_callee ? "each function before its callers" :
 					       "each function before its callees",
 		report->branches.min_percent);
@@ -80,8 +80,8 @@ static void print_tree(const struct kprof_report *report)
 	bool has_self = !report->branches.from_callee;
 	struct kprof_grid *grid = kprof_grid_new();
 
-	print_legend(report, report->branches.relative ? "branches as shares of their level" :
-							 "branches", !branches->len);
+	print_legend(report, report->branches.relative ? "branch, as a share of its level" :
+							 "branch", !branches->len);
 	kprof_grid_columns(grid, KPROF_RIGHT, "SHARE", "TOTAL", has_self ? "SELF" : NULL, NULL);
 	kprof_grid_column(grid, counts_calls(report) ? "CALLS" : "SAMPLES", KPROF_RIGHT);
 	kprof_grid_column(grid, "FUNCTION", KPROF_LEFT);
@@ -92,7 +92,7 @@ static void print_tree(const struct kprof_report *report)
 		kprof_grid_cell(grid, kprof_text_percent(branch->total, branch->whole));
 		kprof_grid_cell(grid, kprof_view_weight(metric, branch->total));
 		if (has_self)
-			kprof_grid_cell(grid, kprof_view_weight(metric, branch->ending));
+			kprof_grid_cell(grid, kprof_view_weight(metric, branch->self));
 		kprof_grid_cell(grid, kprof_text_count(branch->count));
 		kprof_grid_cell(grid, draw(bars, branch, label));
 	}
@@ -118,7 +118,7 @@ static void add_tree_json(const struct kprof_report *report, struct json_object 
 		kprof_json_real(object, "percent", kprof_percent(branch->total, branch->whole));
 		kprof_view_add_weight(object, "total", metric, branch->total);
 		if (!report->branches.from_callee)
-			kprof_view_add_weight(object, "self", metric, branch->ending);
+			kprof_view_add_weight(object, "self", metric, branch->self);
 		kprof_json_count(object, counts_calls(report) ? "calls" : "samples", branch->count);
 	}
 }
@@ -167,7 +167,7 @@ static void show_chains(const struct kprof_report *report, struct json_object *l
 	g_autoptr(GPtrArray) ends = chain_ends(report, branches);
 
 	if (!list)
-		print_legend(report, "chains", !ends->len);
+		print_legend(report, "chain", !ends->len);
 	for (unsigned int i = 0; i < ends->len; i++) {
 		const struct kprof_branch *end = ends->pdata[i];
 		g_autofree const struct kprof_branch **chain = chain_to(branches, end);

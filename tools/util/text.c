@@ -38,6 +38,11 @@ char *kprof_text_count(uint64_t count)
 	return g_string_free(text, FALSE);
 }
 
+char *kprof_text_offset(int64_t offset)
+{
+	return g_strdup_printf("%c0x%" PRIx64, offset < 0 ? '-' : '+', ABS(offset));
+}
+
 static const char *scale_down(double *value, const char *const units[4])
 {
 	int step = 0;
