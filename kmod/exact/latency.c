@@ -49,11 +49,12 @@ static void on_entry(unsigned long function, unsigned long site, struct ftrace_o
 
 	if (!kprof_hook_is_closed(hook) && call < hook->limit && kprof_frame_slot(call) == slot &&
 	    kprof_call_function(call->key) == function && !hook->cpu->calibrating) {
-		u64 now = kprof_arch_cycles();
+		/* All the way here from the main hook was overhead. */
+		u64 since = hook->last;
 
-		kprof_hook_pause(hook, now, slot);
-		kprof_hook_push_return(hook, KPROF_FRAME_LATENCY, slot, task_clock_ns(hook, now));
-		kprof_hook_resume(hook, now);
+		kprof_hook_pause(hook, since, slot);
+		kprof_hook_push_return(hook, KPROF_FRAME_LATENCY, slot, task_clock_ns(hook, since));
+		kprof_hook_resume(hook, since);
 	}
 	kprof_arch_irq_restore(flags);
 }

@@ -52,7 +52,7 @@ TEST(annotate_finds_the_hot_loop)
 	EXPECT_STREQ("/proc/kcore", text(listing, "/annotations/0/code_file"));
 	EXPECT_CONTAINS("|decq ", table_of(listing, "/annotations/0/instructions", "/text"));
 
-	run("mkdir tree && zstd -q1 -o tree/kprof_fixture.ko.zst \"$MODULES/selftests/fixture/kprof_fixture.ko\"");
+	run("mkdir -p tree && zstd -qf1 -o tree/kprof_fixture.ko.zst \"$MODULES/selftests/fixture/kprof_fixture.ko\"");
 	line = run("cd \"$MODULES/selftests/fixture\" && grep -nh 'volatile(SPIN_LOOP\\|LEAF(fixture_share_60' internal.h timed.c | cut -d: -f1 | xargs printf '%%s %%s|'");
 	listing = run_json("kprofctl annotate --json fixture_share_60 --debug-dir tree");
 	listing = member(listing, "/annotations/0/lines/0");
