@@ -24,8 +24,12 @@ static int apply_with_clones(struct ftrace_ops *ops, kprof_filter_fn *set,
 	const char *glob = nla_data(attr);
 	int err, clones_err = -EINVAL;
 
-	/* To ftrace these would mean everything, a negation, an index and a command. */
-	if (!glob[0] || glob[0] == '!' || isdigit(glob[0]) || strchr(glob, ':'))
+	/* What ftrace exports selects by name alone. */
+	if (strchr(glob, ':'))
+		return kprof_refuse(extack, attr, -EINVAL,
+				    "a capture cannot select by module; give the name alone, and MODULE:NAME to the report");
+	/* To ftrace these would mean everything, a negation and an index. */
+	if (!glob[0] || glob[0] == '!' || isdigit(glob[0]))
 		return kprof_refuse(extack, attr, -EINVAL,
 				    "not a function name or a glob made with *, ? and []");
 
