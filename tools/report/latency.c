@@ -34,7 +34,7 @@ static struct octaves octaves_of(const struct kprof_durations *durations)
 		const struct kprof_weight_row *bucket =
 			&g_array_index(durations->buckets, struct kprof_weight_row, i);
 
-		octaves.last = bucket->weight ? g_bit_storage(bucket->weight) : 0;
+		octaves.last = bucket->weight ? g_bit_storage(bucket->weight) % OCTAVES : 0;
 		octaves.first = MIN(octaves.first, octaves.last);
 		octaves.counts[octaves.last] += bucket->count;
 		octaves.highest = MAX(octaves.highest, octaves.counts[octaves.last]);
