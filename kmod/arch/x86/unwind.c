@@ -113,7 +113,7 @@ static __always_inline bool find_top(const struct walk *walk, const struct kprof
 	}
 }
 
-enum step { STEPPED, ENDED, UNSURE };
+enum step { STEPPED, FINISHED, UNSURE };
 
 static __always_inline enum step step(struct walk *walk, const struct kprof_rule *rule,
 				      bool in_interrupt, unsigned long *address)
@@ -121,7 +121,7 @@ static __always_inline enum step step(struct walk *walk, const struct kprof_rule
 	unsigned long top, old_bp = walk->bp;
 
 	if (rule->kind == KPROF_RULE_END)
-		return ENDED;
+		return FINISHED;
 	if (!find_top(walk, rule, &top))
 		return UNSURE;
 	if (rule->saved_bp == KPROF_BP_NEAR_BP && !load(walk, old_bp + rule->bp_offset, &walk->bp))
@@ -133,7 +133,7 @@ static __always_inline enum step step(struct walk *walk, const struct kprof_rule
 		if (!holds(walk, top, sizeof(*regs)))
 			return UNSURE;
 		if (in_interrupt || user_mode(regs))
-			return ENDED;
+			return FINISHED;
 		if (regs->sp <= walk->sp)
 			return UNSURE;
 		*address = regs->ip;
@@ -142,7 +142,7 @@ static __always_inline enum step step(struct walk *walk, const struct kprof_rule
 		if (!holds(walk, top - sizeof(long), sizeof(long))) {
 			enter_task_stack(walk);
 			if (in_interrupt && holds(walk, top - sizeof(long), sizeof(long)))
-				return ENDED;
+				return FINISHED;
 		} else if (top <= walk->sp) {
 			return UNSURE;
 		}
@@ -200,7 +200,7 @@ bool kprof_unwind_fast(struct kprof_unwinder *unwinder, struct pt_regs *regs, bo
 
 			if (outcome != STEPPED) {
 				chain->depth = next - chain->callers;
-				return outcome == ENDED;
+				return outcome == FINISHED;
 			}
 		}
 		if (unlikely(next == end)) {
