@@ -20,6 +20,8 @@ static const struct nla_policy start_policy[KPROF_A_BINDING + 1] = {
 	[KPROF_A_ONLY] = { .type = NLA_NUL_STRING, .len = KPROF_MAX_GLOB_LEN },
 	[KPROF_A_SKIP] = { .type = NLA_NUL_STRING, .len = KPROF_MAX_GLOB_LEN },
 	[KPROF_A_LATENCY] = { .type = NLA_NUL_STRING, .len = KPROF_MAX_GLOB_LEN },
+	[KPROF_A_ONLY_AT] = { .type = NLA_BINARY, .len = KPROF_MAX_ADDRESSES * sizeof(u32) },
+	[KPROF_A_LATENCY_AT] = { .type = NLA_BINARY, .len = KPROF_MAX_ADDRESSES * sizeof(u32) },
 	[KPROF_A_EVENT] = NLA_POLICY_EXACT_LEN(sizeof(struct kprof_event)),
 	[KPROF_A_PERIOD] = NLA_POLICY_MIN(NLA_U32, 1),
 	[KPROF_A_CPU_MASK] = { .type = NLA_BINARY, .len = KPROF_MAX_CPUS / 8 },
@@ -134,11 +136,11 @@ static int parse_start(struct genl_info *info, struct kprof_request *request)
 	nlmsg_for_each_attr(attr, info->nlhdr, GENL_HDRLEN, remaining) {
 		bool fits = true;
 
-		if (nla_type(attr) == KPROF_A_ONLY)
+		if (nla_type(attr) == KPROF_A_ONLY || nla_type(attr) == KPROF_A_ONLY_AT)
 			fits = append(request->only, &request->only_count, KPROF_MAX_GLOBS, attr);
 		else if (nla_type(attr) == KPROF_A_SKIP)
 			fits = append(request->skip, &request->skip_count, KPROF_MAX_GLOBS, attr);
-		else if (nla_type(attr) == KPROF_A_LATENCY)
+		else if (nla_type(attr) == KPROF_A_LATENCY || nla_type(attr) == KPROF_A_LATENCY_AT)
 			fits = append(request->latency, &request->latency_count, KPROF_MAX_GLOBS,
 				      attr);
 		else if (nla_type(attr) == KPROF_A_EVENT)

@@ -91,7 +91,7 @@ TEST(hottest_functions_agree_with_perf)
 		perf_total += strtod(*line, NULL);
 
 	ASSERT_GT(perf_total, 1000);
-	for (int i = 0; i < 5; i++) {
+	for (int i = 0; i < 5 && lines[i]; i++) {
 		char *name;
 		double share = strtod(lines[i], &name) / perf_total;
 

@@ -70,7 +70,7 @@ TEST(latency_includes_sleep_and_leaves_out_the_hook)
 	load_kprof();
 	EXPECT_TRUE(is_refused("needs the exact engine", "kprofctl start --hz 1k --latency vfs_read"));
 	EXPECT_TRUE(is_refused("--latency 'no_such': matches no", "kprofctl start --latency no_such"));
-	EXPECT_TRUE(is_refused("cannot select by module", "kprofctl start --latency kernel:vfs_read"));
+	EXPECT_TRUE(is_refused("matches no function", "kprofctl start --latency absent:vfs_read"));
 	start("--latency 'fixture_[spt]*,fixture_block_inner' --only fixture_child,fixture_ladder");
 	blocked = fixture_in_child("blocked", FIXTURE_BLOCK, 0);
 	fixture(FIXTURE_SLEEP, 20);

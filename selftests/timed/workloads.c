@@ -92,4 +92,25 @@ TEST(a_name_also_selects_its_clones)
 	EXPECT_STREQ("", run("cat /sys/kernel/tracing/enabled_functions"));
 }
 
+TEST(a_module_name_selects_within_that_module)
+{
+	struct json_object *report;
+
+	start("--hz 10M --only 'kprof_fixture:*' --latency kprof-fixture.ko:fixture_parent");
+	fixture(FIXTURE_LADDER, 7);
+	report = stop_and_report();
+	EXPECT_EXACTLY(14, number(function(report, "fixture_child"), "/calls"));
+	for (struct json_object **row = elements(report, "/functions"); *row; row++)
+		EXPECT_STREQ("kprof_fixture", text(*row, "/image"));
+	EXPECT_EXACTLY(7, number(run_json("kprofctl report --view latency --json"), "/latency/0/calls"));
+
+	EXPECT_TRUE(is_refused("matches no function of a loaded module",
+			       "kprofctl start --hz 10M --only kprof_fixture:vfs_read"));
+	EXPECT_TRUE(is_refused("matches no traceable", "kprofctl start --hz 10M --only kernel:memcpy"));
+	EXPECT_TRUE(is_refused("drop the module", "kprofctl start --hz 10M --skip kernel:vfs_read"));
+	write_file("/proc/sys/kernel/kptr_restrict", "2");
+	EXPECT_TRUE(is_refused("kptr_restrict", "kprofctl start --hz 10M --only kernel:vfs_read"));
+	write_file("/proc/sys/kernel/kptr_restrict", "0");
+}
+
 TEST_HARNESS_MAIN

@@ -4,6 +4,7 @@
 
 #include "control.h"
 #include "events.h"
+#include "selection.h"
 
 static uint32_t get_u32(struct nlattr *attr)
 {
@@ -52,15 +53,6 @@ static void take_description(struct nlattr **attrs, struct nlmsghdr *reply, void
 	}
 }
 
-static void put_globs(struct kprof_link *link, struct nl_msg *request, int type, const char *option,
-		      char *const *globs)
-{
-	for (; globs && *globs; globs++) {
-		kprof_link_label(link, option, *globs);
-		nla_put_string(request, type, *globs);
-	}
-}
-
 static void put_scope(struct kprof_link *link, struct nl_msg *request,
 		      const struct kprof_scope *scope)
 {
@@ -90,9 +82,8 @@ bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *s
 	if (settings->period)
 		nla_put_u32(request, KPROF_A_PERIOD, settings->period);
 	nla_put_u32(request, KPROF_A_BINDING, binding);
-	put_globs(link, request, KPROF_A_ONLY, "--only", settings->only);
-	put_globs(link, request, KPROF_A_SKIP, "--skip", settings->skip);
-	put_globs(link, request, KPROF_A_LATENCY, "--latency", settings->latency);
+	if (!kprof_selection_put(link, request, settings, error))
+		return false;
 	put_scope(link, request, &settings->scope);
 	for (unsigned int i = 0; i < settings->events.count; i++) {
 		kprof_link_label(link, "-e", settings->events.list[i].name);

@@ -7,7 +7,8 @@
 
 #include "link.h"
 
-#define MESSAGE_BYTES	(64 << 10)
+#define REPLY_BYTES	(64 << 10)
+#define START_BYTES	(128 << 10)
 
 struct kprof_link {
 	struct nl_sock *socket;
@@ -48,7 +49,8 @@ static bool connect_to_module(struct kprof_link *link, GError **error)
 
 	setsockopt(nl_socket_get_fd(link->socket), SOL_NETLINK, NETLINK_EXT_ACK, &on, sizeof(on));
 	setsockopt(nl_socket_get_fd(link->socket), SOL_NETLINK, NETLINK_CAP_ACK, &on, sizeof(on));
-	nl_socket_set_msg_buf_size(link->socket, MESSAGE_BYTES);
+	nl_socket_set_buffer_size(link->socket, REPLY_BYTES, START_BYTES);
+	nl_socket_set_msg_buf_size(link->socket, REPLY_BYTES);
 	nl_socket_disable_auto_ack(link->socket);
 	return true;
 }
@@ -74,7 +76,7 @@ struct nl_msg *kprof_link_begin(struct kprof_link *link, enum kprof_cmd command)
 {
 	nlmsg_free(link->request);
 	g_hash_table_remove_all(link->labels);
-	link->request = nlmsg_alloc_size(command == KPROF_CMD_START ? MESSAGE_BYTES : 256);
+	link->request = nlmsg_alloc_size(command == KPROF_CMD_START ? START_BYTES : 256);
 	g_assert(link->request);
 	genlmsg_put(link->request, NL_AUTO_PORT, NL_AUTO_SEQ, link->family, 0,
 		    command == KPROF_CMD_READ ? NLM_F_DUMP : NLM_F_ACK, command,

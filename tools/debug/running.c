@@ -3,6 +3,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
+#include "capture/kallsyms.h"
 #include "running.h"
 
 /* The size comes from a file, and no function comes near this. */
@@ -11,36 +12,18 @@
 struct kprof_running {
 	int fd;
 	Elf *core;
-	char *kallsyms;
-	GArray *symbols;	/* struct kprof_symbol, with text in @kallsyms */
+	struct kprof_kallsyms *kallsyms;
 };
-
-/* Lines are "ADDRESS TYPE NAME", and for a module then "\t[MODULE]". */
-static void parse_symbols(struct kprof_running *running)
-{
-	for (char *rest = running->kallsyms, *line; (line = strsep(&rest, "\n"));) {
-		struct kprof_symbol symbol = { .address = g_ascii_strtoull(line, &line, 16) };
-
-		if (!symbol.address || strlen(line) < sizeof(" t "))
-			continue;
-		line += strlen(" t ");
-		symbol.name = strsep(&line, "\t");
-		strsep(&line, "[");
-		symbol.image = line ? strsep(&line, "]") : "kernel";
-		g_array_append_val(running->symbols, symbol);
-	}
-}
 
 struct kprof_running *kprof_running_open(void)
 {
 	struct kprof_running *running = g_new0(struct kprof_running, 1);
 
 	elf_version(EV_CURRENT);
-	running->symbols = g_array_new(FALSE, FALSE, sizeof(struct kprof_symbol));
 	running->fd = open("/proc/kcore", O_RDONLY | O_CLOEXEC);
 	running->core = elf_begin(running->fd, ELF_C_READ, NULL);
-	if (running->core && g_file_get_contents("/proc/kallsyms", &running->kallsyms, NULL, NULL))
-		parse_symbols(running);
+	if (running->core)
+		running->kallsyms = kprof_kallsyms_read();
 	else
 		g_clear_pointer(&running, kprof_running_free);
 	return running;
@@ -51,8 +34,7 @@ void kprof_running_free(struct kprof_running *running)
 	elf_end(running->core);
 	if (running->fd >= 0)
 		close(running->fd);
-	g_array_unref(running->symbols);
-	g_free(running->kallsyms);
+	g_clear_pointer(&running->kallsyms, kprof_kallsyms_free);
 	g_free(running);
 }
 
@@ -66,11 +48,12 @@ unsigned int kprof_running_machine(const struct kprof_running *running)
 static bool locate(const struct kprof_running *running, const struct kprof_symbol *wanted,
 		   uint64_t *address)
 {
+	const GArray *symbols = running->kallsyms->symbols;
 	unsigned int matches = 0;
 
-	for (unsigned int i = 0; i < running->symbols->len; i++) {
+	for (unsigned int i = 0; i < symbols->len; i++) {
 		const struct kprof_symbol *symbol =
-			&g_array_index(running->symbols, struct kprof_symbol, i);
+			&g_array_index(symbols, struct kprof_symbol, i);
 
 		if (!((symbol->address ^ wanted->address) & KPROF_PAGE_OFFSET) &&
 		    !strcmp(symbol->name, wanted->name) && !strcmp(symbol->image, wanted->image)) {
@@ -103,8 +86,10 @@ uint8_t *kprof_running_code(const struct kprof_running *running, const struct kp
 
 const char *kprof_running_name(const struct kprof_running *running, uint64_t address)
 {
-	for (unsigned int i = 0; i < running->symbols->len; i++)
-		if (g_array_index(running->symbols, struct kprof_symbol, i).address == address)
-			return g_array_index(running->symbols, struct kprof_symbol, i).name;
+	const GArray *symbols = running->kallsyms->symbols;
+
+	for (unsigned int i = 0; i < symbols->len; i++)
+		if (g_array_index(symbols, struct kprof_symbol, i).address == address)
+			return g_array_index(symbols, struct kprof_symbol, i).name;
 	return NULL;
 }

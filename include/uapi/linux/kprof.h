@@ -29,6 +29,7 @@
 #define KPROF_MAX_HZ		1000000000
 #define KPROF_MAX_GLOBS		64	/* in each of ONLY, SKIP and LATENCY */
 #define KPROF_MAX_GLOB_LEN	255
+#define KPROF_MAX_ADDRESSES	16000
 #define KPROF_MAX_EVENTS	8
 #define KPROF_MAX_CPUS		8192
 #define KPROF_MIN_RING_BYTES	(4 << 10)
@@ -62,6 +63,9 @@ enum kprof_attr {
 	KPROF_A_ONLY,		/* string, repeated: hook these functions alone */
 	KPROF_A_SKIP,		/* string, repeated: do not hook these */
 	KPROF_A_LATENCY,	/* string, repeated: also keep the durations of these */
+	/* These two stand for a glob: arrays of the lower 32 bits of functions' addresses. */
+	KPROF_A_ONLY_AT,
+	KPROF_A_LATENCY_AT,
 	KPROF_A_EVENT,		/* struct kprof_event, repeated; none: the best clock */
 	KPROF_A_PERIOD,		/* u32: events per sample, instead of a rate */
 	KPROF_A_CPU_MASK,	/* array of u32, 32 CPUs to a word */
