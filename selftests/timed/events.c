@@ -48,9 +48,10 @@ static pid_t start_sleeping(void)
 {
 	pid_t child = fork();
 
-	while (!child)
+	if (child)
+		return child;
+	for (;;)
 		fixture(FIXTURE_SLEEP, 10);
-	return child;
 }
 
 TEST(stat_counts_once_or_at_an_interval)

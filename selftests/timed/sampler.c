@@ -137,7 +137,7 @@ static void run_bpf_program(const char *name, unsigned int times)
 	char packet[64] = { 0 };
 
 	for (size_t i = 1; i < G_N_ELEMENTS(code); i++)
-		code[i] = (struct bpf_insn){ .code = BPF_ALU64 | BPF_ADD | BPF_K, .imm = 1 };
+		code[i] = (struct bpf_insn){ .code = BPF_ALU64 | BPF_ADD, .imm = 1 };
 	code[G_N_ELEMENTS(code) - 1] = (struct bpf_insn){ .code = BPF_JMP | BPF_EXIT };
 	load.insns = (uintptr_t)code;
 	load.insn_cnt = G_N_ELEMENTS(code);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <errno.h>
+#include <linux/perf_event.h>
 
 #include "capture/counter.h"
 #include "capture/events.h"
@@ -46,7 +46,8 @@ static bool run_list(struct kprof_invocation *invocation, GError **error)
 		kprof_grid_cell(grid, g_strdup(known->group));
 		kprof_grid_cell(grid, kprof_text_escape(known->summary, SIZE_MAX));
 		shown++;
-		hardware += strcmp(known->group, "software") && strcmp(known->group, "timer");
+		hardware += known->event.type != PERF_TYPE_SOFTWARE &&
+			    known->event.type != KPROF_EVENT_TIMER;
 	}
 	kprof_grid_finish(grid, stdout);
 
