@@ -2,6 +2,7 @@
 /* The sampler's call chains, against the kernel's unwinder, known callers and perf. */
 #include <fcntl.h>
 
+#include "capture/kallsyms.h"
 #include "lib/chains.h"
 #include "lib/test.h"
 
@@ -67,6 +68,24 @@ static void read_and_write_unevenly(void)
 	close(zero);
 }
 
+/* Debian 12's perf finds no symbols in the arm64 kernel. @addresses are in rising order. */
+static void name_addresses(char *addresses, const char *path)
+{
+	const GArray *symbols = kprof_kallsyms_read()->symbols;
+	const struct kprof_symbol *found = (const void *)symbols->data, *next = found;
+	const struct kprof_symbol *end = found + symbols->len;
+	GString *names = g_string_new(NULL);
+
+	for (uint64_t address; (address = strtoull(addresses, &addresses, 16));) {
+		/* The kernel's own symbols come first, in order; of aliases, the first counts. */
+		for (; next < end && next->address <= address; next++)
+			if (next->address > found->address)
+				found = next;
+		g_string_append_printf(names, "%s\n", found->name);
+	}
+	write_file(path, names->str);
+}
+
 TEST(hottest_functions_agree_with_perf)
 {
 	struct json_object *report;
@@ -85,8 +104,8 @@ TEST(hottest_functions_agree_with_perf)
 	sleep(2);
 	read_and_write_unevenly();
 	finish(perf, SIGINT);
-	lines = g_strsplit(run("perf script -F ip,sym | sed 's/.* //' | sort | uniq -c | sort -rn"),
-			   "\n", -1);
+	name_addresses(run("perf script -F ip | sort"), "names");
+	lines = g_strsplit(run("sort names | uniq -c | sort -rn"), "\n", -1);
 	for (char **line = lines; *line; line++)
 		perf_total += strtod(*line, NULL);
 
