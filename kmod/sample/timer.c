@@ -49,11 +49,12 @@ static enum hrtimer_restart on_expiry(struct hrtimer *hrtimer)
 	timer->last_ns = now;
 
 	/* Waking from idle is slow, but costs the workload nothing. */
-	if (!is_idle_task(current)) {
+	if (!is_idle_task(current))
 		timer->least_delay_ns = min(timer->least_delay_ns, now - due);
-		if (unlikely(!--timer->until_review))
-			review_cost(source, now);
-	}
+	else
+		timer->least_delay_ns = 0;
+	if (unlikely(!--timer->until_review))
+		review_cost(source, now);
 	/* Counting from when it was due keeps the rate; after a long delay, do not catch up. */
 	hrtimer_set_expires(hrtimer, (now - due < interval / 2 ? due : now) + interval);
 	return HRTIMER_RESTART;

@@ -104,6 +104,8 @@ TEST(record_keeps_up_with_100_khz)
 	ASSERT_EQ(0, finish(recorder, SIGINT));
 	report = run_json("kprofctl report --json fast.data");
 
+	/* The first second is idle, whose chain must be as quick as any other. */
+	EXPECT_LT(number(report, "/unwinds/slow"), number(report, "/samples") / 20);
 	/* More than the ring holds. */
 	EXPECT_GT(number(report, "/samples"), 300000);
 	EXPECT_NEAR(100000, number(report, "/events/0/achieved_hz"), 3000);

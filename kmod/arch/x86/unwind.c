@@ -214,12 +214,13 @@ bool kprof_unwind_fast(struct kprof_unwinder *unwinder, struct pt_regs *regs, bo
 	return false;
 }
 
-static bool follows_direct_call(unsigned long address)
+/* A direct call, or the call *pointer(%rip) that starts each CPU's idle task. */
+static bool follows_call(unsigned long address)
 {
-	u8 opcode;
+	u8 code[6];
 
-	return !get_kernel_nofault(opcode, (u8 *)address - CALL_INSN_SIZE) &&
-	       opcode == CALL_INSN_OPCODE;
+	return !copy_from_kernel_nofault(code, (void *)address - sizeof(code), sizeof(code)) &&
+	       (code[1] == CALL_INSN_OPCODE || (code[0] == 0xff && code[1] == 0x15));
 }
 
 /*
@@ -231,11 +232,10 @@ static bool may_be_trampoline(struct kprof_unwinder *unwinder, unsigned long add
 {
 	u8 kind;
 
-	if (!IS_ALIGNED(address, 4))
+	if (!IS_ALIGNED(address, 16))
 		return false;
 	kind = kprof_rule_learn(unwinder->model, address).kind;
-	return (kind == KPROF_RULE_UNKNOWN || kind == KPROF_RULE_END) &&
-	       !follows_direct_call(address);
+	return (kind == KPROF_RULE_UNKNOWN || kind == KPROF_RULE_END) && !follows_call(address);
 }
 
 void kprof_unwind_slow(struct kprof_unwinder *unwinder, struct pt_regs *regs, bool in_interrupt,
