@@ -29,6 +29,30 @@ struct json_object *stop_and_report(void)
 	return report;
 }
 
+void set_second_cpu(bool online)
+{
+	write_file("/sys/devices/system/cpu/cpu1/online", online ? "1" : "0");
+	if (online)
+		usleep(1500000);
+}
+
+void start_unnarrowed(void)
+{
+	set_second_cpu(false);
+	start("--hz 10000000");
+	set_second_cpu(true);
+}
+
+struct json_object *stop_unnarrowed(void)
+{
+	struct json_object *report;
+
+	set_second_cpu(false);
+	report = stop_and_report();
+	set_second_cpu(true);
+	return report;
+}
+
 long fixture(enum fixture_operation operation, unsigned long argument)
 {
 	static int device;

@@ -69,6 +69,14 @@ double now_ns(void);
 void load_kprof(void);		/* or, if it is loaded, discards its capture */
 void start(const char *options);
 struct json_object *stop_and_report(void);
+/*
+ * For a capture of all functions on two CPUs. QEMU can stall for good if both
+ * run while that many ftrace sites are patched, so the second is offline meanwhile.
+ */
+void start_unnarrowed(void);
+struct json_object *stop_unnarrowed(void);
+/* Once it is online, also gives a capture the time to arm it. */
+void set_second_cpu(bool online);
 /* Whether entries = returns + open + missed, and produced = kept + lost + in_hook. */
 bool is_accounted_for(struct json_object *report);
 long fixture(enum fixture_operation operation, unsigned long argument);

@@ -4,8 +4,6 @@
 
 #include "lib/test.h"
 
-#define SECOND_CPU "/sys/devices/system/cpu/cpu1/online"
-
 static void run_on(int cpu, enum fixture_operation operation, unsigned long argument)
 {
 	cpu_set_t set = { 0 };
@@ -14,12 +12,6 @@ static void run_on(int cpu, enum fixture_operation operation, unsigned long argu
 	if (sched_setaffinity(0, sizeof(set), &set))
 		fail("cannot move to CPU %d", cpu);
 	fixture(operation, argument);
-}
-
-static void bring_online(void)
-{
-	write_file(SECOND_CPU, "1");
-	usleep(500000);
 }
 
 TEST(only_the_chosen_cpu_is_profiled)
@@ -48,16 +40,16 @@ TEST(only_the_chosen_cpu_is_profiled)
 
 static struct json_object *profile_through_hotplug(const char *options)
 {
-	write_file(SECOND_CPU, "0");
+	set_second_cpu(false);
 	start(options);
 	if (!contains(run("kprofctl status"), "on 1 CPU"))
 		fail("an offline CPU has buffers");
-	bring_online();
+	set_second_cpu(true);
 	run_on(1, FIXTURE_LADDER, 1000);
-	write_file(SECOND_CPU, "0");
-	bring_online();
+	set_second_cpu(false);
+	set_second_cpu(true);
 	run_on(1, FIXTURE_SPLIT, 1000);
-	return stop_and_report();
+	return stop_unnarrowed();
 }
 
 TEST(a_cpu_that_comes_back_is_armed_again)

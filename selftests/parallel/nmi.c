@@ -23,6 +23,7 @@ static void work_until_overflows(unsigned long count, const char *command)
 	write_file(PMU "sending", "1");
 	while (strtoul(run("%s; cat " PMU "overflows", command), NULL, 10) < count) {
 		fixture(FIXTURE_LADDER_IRQS_OFF, 500);
+		fixture(FIXTURE_TAIL_CALLS, 20000);
 		tcp_workload(100);
 	}
 	write_file(PMU "sending", "0");
@@ -66,7 +67,7 @@ TEST(nmis_beside_the_exact_engine)
 	struct json_object *report;
 
 	load_pmu("");
-	start("--hz 10M -e cycles -c 1000");
+	start("--hz 10M --only 'fixture_*' -e cycles -c 1000");
 	work_until_overflows(10000, "true");
 	report = stop_and_report();
 
