@@ -3,6 +3,8 @@
 #   make [KDIR=...]                 kprof.ko and kprofctl
 #   make demo                       profile a stock kernel in QEMU
 #   make check [KERNEL=] [TEST=]    the tests; TEST is PROGRAM or PROGRAM:CASE
+#   make check-all                  also check-consumers (of the exports) and check-packages
+#   make torture                    hours of abuse, on debug and real-time kernels too
 #   make bench [KERNEL=] [BENCH=]   costs beside other profilers'; KERNEL=host on this machine
 #   make lint
 #   make deps                       install what 'make' needs, on Debian 12
@@ -30,6 +32,12 @@ demo:
 check:
 	@selftests/run '$(KERNEL)' '$(TEST)'
 
+check-all check-consumers check-packages: check-%:
+	@selftests/run $* '$(TEST)'
+
+torture:
+	@selftests/torture/run '$(KERNEL)' '$(TEST)'
+
 bench:
 	@selftests/bench/run '$(KERNEL)' $(BENCH)
 
@@ -40,4 +48,4 @@ clean:
 	rm -rf build kprofctl kprof.ko *.o .*.o kprof.mod* .*.cmd Module.symvers modules.order
 	find kmod \( -name '*.o' -o -name '.*.cmd' -o -name '.*.o.d' \) -delete
 
-.PHONY: all deps demo check bench lint clean FORCE
+.PHONY: all deps demo check check-all check-consumers check-packages torture bench lint clean FORCE

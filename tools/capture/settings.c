@@ -5,6 +5,7 @@
 #define DEFAULT_RING_BYTES	(4 << 20)
 #define DEFAULT_EXACT_HZ	10000000
 #define DEFAULT_MAX_PATHS	2000000
+#define MAX_INTERVAL_NS		1000000000
 
 struct kprof_settings *kprof_settings_new(GOptionContext *context)
 {
@@ -76,6 +77,19 @@ bool kprof_settings_given(const struct kprof_settings *settings)
 	       settings->max_paths_text || settings->event_names || settings->only ||
 	       settings->skip || settings->scope.cpus_text || settings->scope.pid_text ||
 	       settings->scope.cgroup_text || settings->latency;
+}
+
+/* Samples are released one drain late, so the ring holds two intervals; two more are slack. */
+uint64_t kprof_settings_drain_interval_ns(const struct kprof_settings *settings)
+{
+	double hz = settings->period ? KPROF_MAX_SAMPLE_HZ :
+		    settings->hz > KPROF_MAX_SAMPLE_HZ ? KPROF_DEFAULT_HZ : (double)settings->hz;
+	/* The module rounds the size down to a power of two. */
+	uint64_t rows = (1ULL << g_bit_nth_msf(settings->ring_bytes, -1)) /
+			sizeof(struct kprof_sample_row);
+	double fill_ns = (double)rows * 1e9 / hz / MAX(settings->events.count, 1);
+
+	return (uint64_t)MIN(fill_ns / 4, MAX_INTERVAL_NS);
 }
 
 void kprof_settings_free(struct kprof_settings *settings)

@@ -29,6 +29,8 @@ struct kprof_settings {
 struct kprof_settings *kprof_settings_new(GOptionContext *context);
 bool kprof_settings_resolve(struct kprof_settings *settings, GError **error);
 bool kprof_settings_given(const struct kprof_settings *settings);
+/* How often a recorder must drain so that nothing is dropped. */
+uint64_t kprof_settings_drain_interval_ns(const struct kprof_settings *settings);
 void kprof_settings_free(struct kprof_settings *settings);
 KPROF_DEFINE_AUTO(kprof_settings);
 

@@ -5,26 +5,11 @@
 #include "util/text.h"
 #include "workload.h"
 
-#define MAX_INTERVAL_NS 1000000000
-
 struct recording {
 	struct kprof_link *link;
 	struct kprof_profile *profile;
 	struct kprof_writer *writer;
 };
-
-/* Samples are released one drain late, so the ring holds two intervals; two more are slack. */
-static uint64_t drain_interval_ns(const struct kprof_settings *settings)
-{
-	double hz = settings->period ? KPROF_MAX_SAMPLE_HZ :
-		    settings->hz > KPROF_MAX_SAMPLE_HZ ? KPROF_DEFAULT_HZ : (double)settings->hz;
-	/* The module rounds the size down to a power of two. */
-	uint64_t rows = (1ULL << g_bit_nth_msf(settings->ring_bytes, -1)) /
-			sizeof(struct kprof_sample_row);
-	double fill_ns = (double)rows * 1e9 / hz / MAX(settings->events.count, 1);
-
-	return (uint64_t)MIN(fill_ns / 4, MAX_INTERVAL_NS);
-}
 
 static bool save_progress(const struct recording *recording, bool last, GError **error)
 {
@@ -77,7 +62,7 @@ static bool run_record(struct kprof_invocation *invocation, GError **error)
 	}
 
 	if (!record(&(struct recording){ link, profile, writer }, workload,
-		    drain_interval_ns(settings), error)) {
+		    kprof_settings_drain_interval_ns(settings), error)) {
 		if (kprof_control_send(link, KPROF_CMD_STOP, profile, NULL))
 			g_prefix_error(error, "the profile is still in the kernel for 'kprofctl dump': ");
 		return false;

@@ -12,6 +12,9 @@ struct kprof_metric {
 	const char *name;
 	int event;		/* an index, or KPROF_EXACT_TIME */
 	double ns_per_unit;	/* 0 if the weights are not time */
+	bool is_bytes;
+	bool is_level;		/* describes one moment, and so has no share in an interval */
+	const char *count_name;	/* what is counted beside the weight: calls, samples or blocks */
 };
 
 unsigned int kprof_metric_count(const struct kprof_profile *profile);
