@@ -9,14 +9,17 @@ endif
 PKG_CONFIG ?= $(CROSS_COMPILE)pkg-config
 CFLAGS ?= -O2 -g
 
-packages := glib-2.0 libnl-genl-3.0 json-c smartcols libzstd libelf libdw capstone ncursesw
+# The same for every architecture, so that the linters find it too.
+generated := $(abspath ../build/generated)
+packages := glib-2.0 libnl-genl-3.0 json-c smartcols libzstd libelf libdw capstone ncursesw \
+	libprotobuf-c zlib
 # As system headers, so that warnings are about our code alone.
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages) 2>/dev/null))
 tool_flags := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -I$(CURDIR) -I$(CURDIR)/../include/uapi \
-	$(includes)
+	-isystem $(generated) $(includes)
 tool_libs := $(shell $(PKG_CONFIG) --libs $(packages) 2>/dev/null) -lpfm -lm
 
-objects := $(patsubst %.c,$(OUT)/%.o,$(wildcard */*.c))
+objects := $(patsubst %.c,$(OUT)/%.o,$(wildcard */*.c)) $(OUT)/pprof.pb-c.o
 
 $(OUT)/kprofctl: $(OUT)/main.o $(OUT)/libkprof.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $^ $(tool_libs)
@@ -29,12 +32,22 @@ $(OUT)/%.o: %.c Makefile | libraries
 	@mkdir -p $(@D)
 	$(CC) $(tool_flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
+$(OUT)/pprof.pb-c.o: $(generated)/pprof.pb-c.c
+	@mkdir -p $(@D)
+	$(CC) $(tool_flags) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
+
+$(OUT)/export/pprof.o: $(generated)/pprof.pb-c.h
+
+$(generated)/%.pb-c.c $(generated)/%.pb-c.h: export/%.proto | libraries
+	@mkdir -p $(@D)
+	protoc-c --proto_path=$(<D) --c_out=$(@D) $<
+
 libraries:
 	@$(PKG_CONFIG) --exists $(packages) || { \
 		echo "kprofctl needs the development files of $(packages) and libpfm4;" \
 		     "on Debian 12, 'make deps' installs them" >&2; exit 1; }
 
-print-flags:
+print-flags: $(generated)/pprof.pb-c.h
 	@echo $(tool_flags)
 
 print-libs:

@@ -4,7 +4,7 @@
 #include "util/quantity.h"
 #include "util/text.h"
 
-static const struct kprof_exporter *const exporters[] = { &kprof_gmon_exporter };
+static const struct kprof_exporter *const exporters[] = { &kprof_pprof_exporter, &kprof_gmon_exporter };
 
 static const struct kprof_exporter *find_exporter(const char *name, GError **error)
 {
@@ -24,7 +24,7 @@ static bool run_export(struct kprof_invocation *invocation, GError **error)
 	g_autofree char *path = NULL, *format = NULL, *output = NULL;
 	const GOptionEntry options[] = {
 		KPROF_INPUT_OPTION(&path),
-		{ "to", 0, 0, G_OPTION_ARG_FILENAME, &format, "gmon", "FORMAT" },
+		{ "to", 0, 0, G_OPTION_ARG_FILENAME, &format, "pprof or gmon", "FORMAT" },
 		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
 		  "Where to write; for gmon, a directory", "OUT" },
 		G_OPTION_ENTRY_NULL

@@ -10,6 +10,6 @@ struct kprof_exporter {
 	bool (*write)(const struct kprof_model *model, const char *path, GError **error);
 };
 
-extern const struct kprof_exporter kprof_gmon_exporter;
+extern const struct kprof_exporter kprof_gmon_exporter, kprof_pprof_exporter;
 
 #endif

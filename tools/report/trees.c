@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The graph, fractal and chains views. */
+#include "model/labels.h"
 #include "util/grid.h"
 #include "util/json_build.h"
 #include "util/phrases.h"
@@ -36,11 +37,7 @@ static const struct kprof_function *function_of(const struct kprof_report *repor
 
 static char *label_of(const struct kprof_report *report, const struct kprof_branch *branch)
 {
-	const struct kprof_function *function = function_of(report, branch);
-
-	if (!*function->image || !strcmp(function->image, "kernel") || !function->symbol)
-		return g_strdup(function->name);
-	return g_strdup_printf("%s [%s]", function->name, function->image);
+	return kprof_function_label(function_of(report, branch));
 }
 
 static bool counts_calls(const struct kprof_report *report)

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: GPL-2.0
+#include <inttypes.h>
+
+#include "labels.h"
+#include "util/text.h"
+
+/* Several formats take an empty name for none. */
+#define NAMELESS "[nameless]"
+
+char *kprof_function_label(const struct kprof_function *function)
+{
+	const char *name = *function->name ? function->name : NAMELESS;
+
+	if (!function->symbol || !strcmp(function->image, "kernel"))
+		return g_strdup(name);
+	return g_strdup_printf("%s [%s]", name, function->image);
+}
+
+GPtrArray *kprof_labels_new(const struct kprof_model *model)
+{
+	g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	GPtrArray *labels = g_ptr_array_new_with_free_func(g_free);
+
+	for (uint32_t id = 0; id < model->functions->list->len; id++) {
+		char *label = kprof_function_label(kprof_function(model->functions, id));
+		unsigned int count = GPOINTER_TO_UINT(g_hash_table_lookup(uses, label));
+
+		g_ptr_array_add(labels, label);
+		g_hash_table_insert(uses, g_strdup(label), GUINT_TO_POINTER(count + 1));
+	}
+	for (uint32_t id = 0; id < labels->len; id++) {
+		uint32_t symbol = kprof_function(model->functions, id)->symbol;
+		g_autofree char *shared = NULL;
+
+		if (!symbol || GPOINTER_TO_UINT(g_hash_table_lookup(uses, labels->pdata[id])) == 1)
+			continue;
+		shared = labels->pdata[id];
+		labels->pdata[id] = g_strdup_printf("%s@%03" PRIx64, shared,
+						    kprof_profile_symbol(model->profile, symbol)->address &
+						    KPROF_PAGE_OFFSET);
+	}
+	return labels;
+}
+
+char *kprof_task_label(const struct kprof_path_row *root)
+{
+	return *root->task_name ? kprof_text_escape(root->task_name, sizeof(root->task_name)) :
+				  g_strdup(NAMELESS);
+}
