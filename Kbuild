@@ -3,7 +3,7 @@
 obj-m := kprof.o
 
 # Traceable, so that the time kprof spends on itself has a row of its own.
-kprof-traced := main netlink capture cpus upkeep
+kprof-traced := main netlink capture cpus upkeep leave
 # Runs inside a hook or a sample, or once for each node.
 kprof-untraced := tables names symbols tree scope tracepoints \
 	sample/engine sample/record sample/timer sample/pmu
@@ -22,7 +22,7 @@ endif
 ifeq ($(CONFIG_X86_64)$(CONFIG_FUNCTION_GRAPH_TRACER)$(CONFIG_DYNAMIC_FTRACE_WITH_ARGS),yyy)
 kprof-traced += exact/calibrate exact/returns
 kprof-untraced += exact/engine exact/hook exact/shadow exact/pool exact/seed exact/tasks \
-	exact/boundary exact/filter exact/latency exact/unwinders arch/x86/trampoline
+	exact/boundary exact/filter exact/latency exact/timeline exact/unwinders arch/x86/trampoline
 kprof-flags += -DCONFIG_KPROF_EXACT
 endif
 

@@ -36,6 +36,12 @@ static int check_request(const struct kprof_request *request)
 	if (!exact && request->latency_count)
 		return kprof_refuse(extack, NULL, -EINVAL,
 				    "--latency needs the exact engine; give --hz 10M");
+	if (!exact && request->timeline)
+		return kprof_refuse(extack, NULL, -EINVAL,
+				    "--timeline needs the exact engine; give --hz 10M");
+	if (request->timeline && request->max_paths > KPROF_MAX_TIMELINE_PATHS)
+		return kprof_refuse(extack, NULL, -ERANGE,
+				    "with --timeline, --max-paths is at most 16M");
 	if (request->period && !request->event_count)
 		return kprof_refuse(extack, NULL, -EINVAL, "a fixed period needs an event; add -e");
 	return 0;
@@ -59,6 +65,7 @@ static struct kprof_capture *create(const struct kprof_request *request)
 	capture->max_paths = request->max_paths;
 	capture->rate_limit = request->rate_limit;
 	capture->narrowed = request->only_count;
+	capture->timeline = request->timeline && request->binding != KPROF_BINDING_DISCARD;
 	if (IS_ENABLED(CONFIG_KPROF_EXACT) && exact)
 		capture->engines[capture->engine_count++] = &kprof_exact_engine;
 	if (!exact || request->event_count)

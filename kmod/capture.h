@@ -40,6 +40,7 @@ struct kprof_request {
 	u32 ring_bytes;
 	u32 max_paths;
 	u32 rate_limit;
+	bool timeline;
 	enum kprof_binding binding;
 	u32 owner_portid;	/* 0 unless the capture is bound to a socket */
 };
@@ -53,7 +54,10 @@ struct kprof_costs {
 
 struct kprof_cpu {
 	struct kprof_tree tree;
-	struct kprof_ring ring;
+	struct kprof_ring samples;
+	struct kprof_ring timeline;
+	u64 samples_dropped;
+	u32 timeline_sequence;
 	struct kprof_capture *capture;
 	struct kprof_sampler *sampler;
 	struct kprof_call_counts calls;
@@ -95,6 +99,7 @@ struct kprof_capture {
 	u32 rate_limit;
 	u32 clock_khz;
 	bool narrowed;
+	bool timeline;
 	struct kprof_event events[KPROF_MAX_EVENTS];
 	unsigned int event_count;
 	int pmu_error;

@@ -15,7 +15,8 @@ static enum cpuhp_state hotplug_state;
 static void free_cpu(struct kprof_cpu *cpu)
 {
 	kvfree(cpu->sampler);
-	kprof_ring_destroy(&cpu->ring);
+	kprof_ring_destroy(&cpu->timeline);
+	kprof_ring_destroy(&cpu->samples);
 	kprof_tree_destroy(&cpu->tree);
 	kfree(cpu);
 }
@@ -34,7 +35,10 @@ static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int 
 		kfree(cpu);
 		return NULL;
 	}
-	if ((keeps_samples && kprof_ring_init(&cpu->ring, id, capture->ring_bytes)) ||
+	if ((keeps_samples && kprof_ring_init(&cpu->samples, id, capture->ring_bytes,
+					      sizeof(struct kprof_sample_row))) ||
+	    (capture->timeline && kprof_ring_init(&cpu->timeline, id, capture->ring_bytes,
+						  sizeof(struct kprof_timeline_row))) ||
 	    xa_insert(&capture->cpus, id, cpu, GFP_KERNEL)) {
 		free_cpu(cpu);
 		return NULL;
@@ -216,10 +220,10 @@ void kprof_cpu_report(struct kprof_cpu *cpu, struct kprof_cpu_row *row)
 		.error = -cpu->error,
 		.active_ns = cpu->active_ns,
 		.memory_bytes = cpu->tree.capacity / KPROF_CHUNK_NODES * sizeof(struct kprof_chunk) +
-				cpu->ring.capacity * sizeof(struct kprof_sample_row),
+				kprof_ring_bytes(&cpu->samples) + kprof_ring_bytes(&cpu->timeline),
 		.paths = kprof_tree_size(&cpu->tree),
 		.cut = READ_ONCE(cpu->tree.cut),
-		.ring_dropped = READ_ONCE(cpu->ring.dropped),
+		.ring_dropped = READ_ONCE(cpu->samples_dropped),
 	};
 	if (READ_ONCE(cpu->running))
 		row->active_ns += ktime_get_ns() - cpu->started_ns;

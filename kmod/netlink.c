@@ -13,7 +13,7 @@
 		.range = &(struct netlink_range_validation){ low, high },	\
 	}
 
-static const struct nla_policy start_policy[KPROF_A_BINDING + 1] = {
+static const struct nla_policy start_policy[KPROF_A_TIMELINE + 1] = {
 	[KPROF_A_HZ] = U32_RANGE(1, KPROF_MAX_HZ),
 	[KPROF_A_RING_BYTES] = U32_RANGE(KPROF_MIN_RING_BYTES, KPROF_MAX_RING_BYTES),
 	[KPROF_A_MAX_PATHS] = U32_RANGE(KPROF_MIN_PATHS, KPROF_MAX_PATHS),
@@ -29,6 +29,7 @@ static const struct nla_policy start_policy[KPROF_A_BINDING + 1] = {
 	[KPROF_A_CGROUP_FD] = { .type = NLA_U32 },
 	[KPROF_A_RATE_LIMIT] = { .type = NLA_U32 },
 	[KPROF_A_BINDING] = NLA_POLICY_MAX(NLA_U32, KPROF_BINDING_DISCARD),
+	[KPROF_A_TIMELINE] = { .type = NLA_FLAG },
 };
 
 static const struct nla_policy control_policy[KPROF_A_ID + 1] = {
@@ -79,6 +80,7 @@ static bool put_description(struct sk_buff *skb, const struct kprof_capture *cap
 		 nla_put_u64_64bit(skb, KPROF_A_START_NS, capture->start_ns, KPROF_A_PAD) ||
 		 nla_put_u64_64bit(skb, KPROF_A_DURATION_NS, end_ns - capture->start_ns,
 				   KPROF_A_PAD) ||
+		 (capture->timeline && nla_put_flag(skb, KPROF_A_TIMELINE)) ||
 		 (capture->narrowed && nla_put_flag(skb, KPROF_A_NARROWED)) ||
 		 (!capture->scope.all_tasks && nla_put_flag(skb, KPROF_A_SCOPED)) ||
 		 (capture->saved && nla_put_flag(skb, KPROF_A_SAVED)));
@@ -127,6 +129,7 @@ static int parse_start(struct genl_info *info, struct kprof_request *request)
 	request->max_paths = nla_get_u32(attrs[KPROF_A_MAX_PATHS]);
 	request->period = optional_u32(attrs[KPROF_A_PERIOD]);
 	request->rate_limit = optional_u32(attrs[KPROF_A_RATE_LIMIT]);
+	request->timeline = attrs[KPROF_A_TIMELINE];
 	request->cpu_mask = attrs[KPROF_A_CPU_MASK];
 	request->pid = attrs[KPROF_A_PID];
 	request->cgroup_fd = attrs[KPROF_A_CGROUP_FD];

@@ -23,7 +23,16 @@ static const size_t row_sizes[] = {
 	[KPROF_TABLE_PATHS] = sizeof(struct kprof_path_row),
 	[KPROF_TABLE_WEIGHTS] = sizeof(struct kprof_weight_row),
 	[KPROF_TABLE_SAMPLES] = sizeof(struct kprof_sample_row),
+	[KPROF_TABLE_TIMELINE] = sizeof(struct kprof_timeline_row),
 };
+
+/* NULL for a table that is no ring. */
+static struct kprof_ring *ring_of(struct kprof_cpu *cpu, enum kprof_table table)
+{
+	if (table == KPROF_TABLE_SAMPLES)
+		return &cpu->samples;
+	return table == KPROF_TABLE_TIMELINE ? &cpu->timeline : NULL;
+}
 
 /* kptr_restrict is not exported, but %pK prints zeros when it forbids the caller. */
 static bool may_see_addresses(const struct sk_buff *request)
@@ -65,6 +74,7 @@ static int check_capture(const struct cursor *cursor, struct netlink_ext_ack *ex
 
 static int open_table(struct netlink_callback *cb, struct cursor *cursor, bool release)
 {
+	struct kprof_ring *ring;
 	struct kprof_cpu *cpu;
 	int err;
 
@@ -86,10 +96,11 @@ static int open_table(struct netlink_callback *cb, struct cursor *cursor, bool r
 	cpu = xa_load(&kprof_capture->cpus, cursor->cpu);
 	if (!cpu)
 		return kprof_refuse(cb->extack, NULL, -ENOENT, "that CPU is not in the capture");
-	if (cursor->table == KPROF_TABLE_SAMPLES) {
+	ring = ring_of(cpu, cursor->table);
+	if (ring) {
 		if (release)
-			kprof_ring_release(&cpu->ring, cursor->next);
-		cursor->end = kprof_ring_head(&cpu->ring);
+			kprof_ring_release(ring, cursor->next);
+		cursor->end = kprof_ring_head(ring);
 		return 0;
 	}
 	cursor->end = kprof_tree_size(&cpu->tree);
@@ -171,23 +182,22 @@ static void copy_rows(const struct cursor *cursor, struct kprof_cpu *cpu, void *
 	case KPROF_TABLE_WEIGHTS:
 		copy_weights(&cpu->tree, first, rows, count);
 		break;
-	case KPROF_TABLE_SAMPLES:
-		for (i = 0; i < count; i++)
-			((struct kprof_sample_row *)rows)[i] = *kprof_ring_row(&cpu->ring, first + i);
-		break;
+	default:
+		kprof_ring_copy(ring_of(cpu, cursor->table), first, rows, count);
 	}
 }
 
 static int put_rows(struct sk_buff *skb, struct netlink_callback *cb, struct cursor *cursor)
 {
 	struct kprof_cpu *cpu = xa_load(&kprof_capture->cpus, cursor->cpu);
+	struct kprof_ring *ring = ring_of(cpu, cursor->table);
 	size_t row_size = row_sizes[cursor->table], count;
 	struct nlattr *rows;
 	void *header;
 	int room;
 
-	if (cursor->table == KPROF_TABLE_SAMPLES)
-		cursor->next = max(cursor->next, cpu->ring.tail);
+	if (ring)
+		cursor->next = max(cursor->next, ring->tail);
 	if (cursor->next >= cursor->end)
 		return 0;
 

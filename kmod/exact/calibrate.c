@@ -145,6 +145,8 @@ static void derive_costs(struct calibration *calibration, struct kprof_cpu *cpu)
 		.after_slow_path = per_call(median[CALLEE_AFTER_SLOW_PATH] - median[CALLEE]),
 	};
 	cpu->calls.cost_cycles = max(cpu->costs.caller + cpu->costs.callee, 0LL);
+	cpu->calls.callee_cycles = cpu->costs.callee;
+	cpu->calls.after_slow_cycles = cpu->costs.after_slow_path;
 	cpu->calls.spread_cycles = per_call(whole[BATCHES * 3 / 4] - whole[BATCHES / 4]);
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The exact engine: reads the cycle clock at every function entry and return. */
+#include "../leave.h"
 #include "boundary.h"
 #include "calibrate.h"
 #include "filter.h"
@@ -9,17 +10,9 @@
 #include "returns.h"
 #include "tasks.h"
 
-/*
- * Leaving ftrace waits until every task has slept or been to user mode, which a
- * polling kernel thread never does. The profile must not wait with it.
- */
-#define DETACH_PATIENCE	(10 * HZ)
-
 static struct ftrace_ops entry_ops;
-static bool detach_begun;
-static DECLARE_COMPLETION(detached);
 
-static void detach_work_fn(struct work_struct *work)
+static void unhook(void)
 {
 	/* The main hook first, since it is the one that slows the machine. */
 	unregister_ftrace_function(&entry_ops);
@@ -28,10 +21,7 @@ static void detach_work_fn(struct work_struct *work)
 	kprof_boundary_detach();
 	/* By now, tasks that were preempted in the return trampoline have left it. */
 	kprof_returns_put();
-	complete_all(&detached);
 }
-
-static DECLARE_WORK(detach_work, detach_work_fn);
 
 static int exact_attach(struct kprof_capture *capture, const struct kprof_request *request)
 {
@@ -40,9 +30,9 @@ static int exact_attach(struct kprof_capture *capture, const struct kprof_reques
 	if (cpu_feature_enabled(X86_FEATURE_XENPV))
 		return kprof_refuse(request->extack, NULL, -EOPNOTSUPP,
 				    "the exact engine cannot run in a Xen PV guest; use --hz 100k or less");
-	if (detach_begun && !completion_done(&detached))
-		return kprof_refuse(request->extack, NULL, -EBUSY,
-				    "the last exact capture is still leaving ftrace, which waits for some kernel thread to sleep");
+	err = kprof_leave_check(request->extack);
+	if (err)
+		return err;
 	capture->clock_khz = tsc_khz;
 	if (!capture->clock_khz)
 		return kprof_refuse(request->extack, NULL, -EOPNOTSUPP,
@@ -50,7 +40,7 @@ static int exact_attach(struct kprof_capture *capture, const struct kprof_reques
 
 	/* Permanent: switching ftrace off by sysctl would silently empty the profile. */
 	entry_ops = (struct ftrace_ops){
-		.func = kprof_hook_entry,
+		.func = capture->timeline ? kprof_hook_entry_on_timeline : kprof_hook_entry,
 		.flags = FTRACE_OPS_FL_PERMANENT,
 	};
 	err = kprof_filter_select(&entry_ops, request) ?: kprof_latency_attach(request);
@@ -83,10 +73,7 @@ free_filter:
 
 static void exact_detach(struct kprof_capture *capture)
 {
-	detach_begun = true;
-	reinit_completion(&detached);
-	queue_work(kprof_workqueue, &detach_work);
-	wait_for_completion_killable_timeout(&detached, DETACH_PATIENCE);
+	kprof_leave_ftrace(unhook);
 }
 
 static void exact_cpu_report(struct kprof_cpu *cpu, struct kprof_cpu_row *row)
@@ -140,7 +127,6 @@ struct kprof_node *kprof_exact_interrupted_path(unsigned long pc, bool in_own_in
 
 void kprof_exact_exit(void)
 {
-	flush_work(&detach_work);
 	kprof_returns_exit();
 	kprof_boundary_exit();
 }

@@ -20,9 +20,10 @@ void kprof_hook_pause(struct kprof_hook *hook, u64 now, const void *stack_positi
 
 static __always_inline void restart_clock(struct kprof_hook *hook, u64 paused_at)
 {
+	hook->last = hook->timeline.next ? kprof_timeline_resume(hook, paused_at) :
+					   kprof_arch_cycles();
 	barrier();
 	hook->closed &= ~KPROF_HOOK_BUSY;
-	hook->last = kprof_arch_cycles();
 	hook->cpu->calls.slow_cycles += hook->last - paused_at;
 }
 
@@ -33,11 +34,11 @@ void kprof_hook_resume(struct kprof_hook *hook, u64 paused_at)
 }
 
 static __always_inline struct kprof_frame *push(struct kprof_hook *hook, unsigned long *slot,
-						u64 key, struct kprof_node *node)
+						u64 key, struct kprof_node *node, bool timeline)
 {
 	struct kprof_frame *frame = hook->top + 1;
 
-	frame->slot = (unsigned long)slot;
+	frame->slot = (unsigned long)slot + (timeline ? KPROF_SLOT_TIMELINE : 0);
 	frame->return_address = *slot;
 	frame->key = key;
 	frame->node = node;
@@ -58,7 +59,7 @@ static void set_role(struct kprof_frame *frame, enum kprof_frame_role role)
 void kprof_hook_push_return(struct kprof_hook *hook, enum kprof_frame_role role,
 			    unsigned long *slot, u64 key)
 {
-	set_role(push(hook, slot, key, hook->top->node), role);
+	set_role(push(hook, slot, key, hook->top->node, false), role);
 }
 
 void kprof_hook_push_root(struct kprof_hook *hook, u8 kind)
@@ -124,7 +125,9 @@ static noinline void enter_slowly(struct kprof_hook *hook, unsigned long *slot, 
 		goto unhooked;
 	}
 
-	top = push(hook, slot, key, node);
+	if (hook->timeline.next)
+		kprof_timeline_enter(hook, node, now);
+	top = push(hook, slot, key, node, hook->timeline.next);
 	/* Calls from a seed must keep coming here, to check that it still stands. */
 	if (node->cut)
 		set_role(top, KPROF_FRAME_CALL);
@@ -137,8 +140,8 @@ unhooked:
 	kprof_arch_irq_restore(flags);
 }
 
-void kprof_hook_entry(unsigned long function, unsigned long site, struct ftrace_ops *ops,
-		      struct ftrace_regs *regs)
+static __always_inline void enter(unsigned long function, unsigned long site,
+				  struct ftrace_regs *regs, bool timeline)
 {
 	unsigned long *slot = kprof_arch_return_slot(regs);
 	unsigned long flags = kprof_arch_irq_save();
@@ -151,18 +154,33 @@ void kprof_hook_entry(unsigned long function, unsigned long site, struct ftrace_
 
 	now = kprof_arch_cycles();
 	node = *hook->guess;
-	if (unlikely(node->key != key || hook->top >= hook->limit)) {
+	if (unlikely(node->key != key || hook->top >= hook->limit ||
+		     (timeline && !kprof_timeline_fits(&hook->timeline, now - hook->last)))) {
 		enter_slowly(hook, slot, key, now, flags);
 		return;
 	}
 
+	if (timeline)
+		kprof_timeline_put_entry(&hook->timeline, now - hook->last, node);
 	hook->top->node->weight += now - hook->last - hook->costs.caller;
 	hook->last = now;
 	hook->guess = &node->first_callee;
 	node->count++;
-	push(hook, slot, key, node);
+	push(hook, slot, key, node, timeline);
 out:
 	kprof_arch_irq_restore(flags);
+}
+
+void kprof_hook_entry(unsigned long function, unsigned long site, struct ftrace_ops *ops,
+		      struct ftrace_regs *regs)
+{
+	enter(function, site, regs, false);
+}
+
+void kprof_hook_entry_on_timeline(unsigned long function, unsigned long site,
+				  struct ftrace_ops *ops, struct ftrace_regs *regs)
+{
+	enter(function, site, regs, true);
 }
 
 static unsigned long pop(struct kprof_hook *hook, struct kprof_frame *frame, unsigned long *slot)
@@ -173,6 +191,12 @@ static unsigned long pop(struct kprof_hook *hook, struct kprof_frame *frame, uns
 	WRITE_ONCE(*slot, address);
 	WRITE_ONCE(hook->top, frame - 1);
 	return address;
+}
+
+static void end_slice(struct kprof_hook *hook, u64 now)
+{
+	if (hook->timeline.next && kprof_frame_role(hook->top) == KPROF_FRAME_CALL)
+		kprof_timeline_return(hook, now);
 }
 
 static unsigned long return_on_the_clock(struct kprof_hook *hook, unsigned long *slot, u64 now)
@@ -186,8 +210,11 @@ static unsigned long return_on_the_clock(struct kprof_hook *hook, unsigned long 
 	role = kprof_frame_role(frame);
 	kprof_hook_pause(hook, now - hook->costs.callee, slot);
 	/* Calls above the frame have left without returning, as they do after an oops. */
-	for (; hook->top > frame; hook->top--)
+	for (; hook->top > frame; hook->top--) {
 		hook->cpu->calls.open += kprof_frame_role(hook->top) == KPROF_FRAME_CALL;
+		end_slice(hook, now);
+	}
+	end_slice(hook, now);
 	address = pop(hook, frame, slot);
 
 	if (role == KPROF_FRAME_CALL)
@@ -234,17 +261,11 @@ static noinline unsigned long return_slowly(struct kprof_hook *hook, unsigned lo
 	return address;
 }
 
-/* Called by the trampoline; returns the address to go on at. */
-asmlinkage unsigned long kprof_hook_return(unsigned long *slot)
+static __always_inline unsigned long return_quickly(struct kprof_hook *hook, unsigned long *slot,
+						    u64 now, unsigned long flags)
 {
-	unsigned long flags = kprof_arch_irq_save();
-	struct kprof_hook *hook = raw_cpu_ptr(&kprof_hook);
 	struct kprof_frame *frame = hook->top;
-	u64 now = kprof_arch_cycles();
 	unsigned long address;
-
-	if (unlikely(frame->slot != (unsigned long)slot))
-		return return_slowly(hook, slot, now, flags);
 
 	frame->node->weight += now - hook->last - hook->costs.callee;
 	hook->last = now;
@@ -253,4 +274,28 @@ asmlinkage unsigned long kprof_hook_return(unsigned long *slot)
 	address = pop(hook, frame, slot);
 	kprof_arch_irq_restore(flags);
 	return address;
+}
+
+static noinline unsigned long return_tagged(struct kprof_hook *hook, unsigned long *slot, u64 now,
+					    unsigned long flags)
+{
+	u64 cycles = now - hook->last;
+
+	if (hook->top->slot != (unsigned long)slot + KPROF_SLOT_TIMELINE ||
+	    !kprof_timeline_fits(&hook->timeline, cycles))
+		return return_slowly(hook, slot, now, flags);
+	kprof_timeline_put(&hook->timeline, KPROF_RECORD_RETURN, cycles);
+	return return_quickly(hook, slot, now, flags);
+}
+
+/* Called by the trampoline; returns the address to go on at. */
+asmlinkage unsigned long kprof_hook_return(unsigned long *slot)
+{
+	unsigned long flags = kprof_arch_irq_save();
+	struct kprof_hook *hook = raw_cpu_ptr(&kprof_hook);
+	u64 now = kprof_arch_cycles();
+
+	if (unlikely(hook->top->slot != (unsigned long)slot))
+		return return_tagged(hook, slot, now, flags);
+	return return_quickly(hook, slot, now, flags);
 }

@@ -14,6 +14,7 @@
 
 #include "../arch/x86/hook.h"
 #include "shadow.h"
+#include "timeline.h"
 
 /* Reasons to ignore function entries. */
 #define KPROF_HOOK_OFF		BIT(0)	/* no capture here, or the task is out of its scope */
@@ -27,6 +28,7 @@ struct kprof_hook {
 	u64 returns;
 	struct kprof_costs costs;
 	u32 closed;
+	struct kprof_timeline timeline;
 
 	struct kprof_cpu *cpu;		/* NULL while this CPU is not capturing */
 	struct kprof_shadow *shadow;	/* NULL while OFF, or if the pool ran out */
@@ -40,6 +42,8 @@ extern unsigned long kprof_unhookable_function;
 
 void kprof_hook_entry(unsigned long function, unsigned long site, struct ftrace_ops *ops,
 		      struct ftrace_regs *regs);
+void kprof_hook_entry_on_timeline(unsigned long function, unsigned long site,
+				  struct ftrace_ops *ops, struct ftrace_regs *regs);
 asmlinkage unsigned long kprof_hook_return(unsigned long *slot);
 
 void kprof_hook_pause(struct kprof_hook *hook, u64 now, const void *stack_position);

@@ -36,9 +36,10 @@ enum kprof_frame_role {
 	KPROF_FRAME_SEED,	/* was entered before the capture; key is an address in it */
 };
 
-/* Tags in kprof_frame.slot. Either one sends the frame's return down the slow path. */
+/* Tags in kprof_frame.slot. Any one sends the frame's return down the slow path. */
 #define KPROF_SLOT_HAS_ROLE	1UL	/* without it, the role is CALL and is not stored */
 #define KPROF_SLOT_RESTORED	2UL	/* the slot holds return_address again */
+#define KPROF_SLOT_TIMELINE	4UL	/* spares the fast path a test for --timeline */
 
 struct kprof_frame {
 	unsigned long slot;
@@ -66,7 +67,7 @@ struct kprof_shadow {
 
 static inline unsigned long *kprof_frame_slot(const struct kprof_frame *frame)
 {
-	return (unsigned long *)(frame->slot & ~(KPROF_SLOT_HAS_ROLE | KPROF_SLOT_RESTORED));
+	return (unsigned long *)ALIGN_DOWN(frame->slot, sizeof(long));
 }
 
 static inline enum kprof_frame_role kprof_frame_role(const struct kprof_frame *frame)

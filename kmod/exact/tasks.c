@@ -42,6 +42,7 @@ static void enter_task(struct kprof_hook *hook, struct task_struct *task)
 
 	if (!shadow->tree || shadow->switches != switches_of(task)) {
 		shadow->tree = NULL;
+		shadow->switches = switches_of(task);
 		kprof_shadow_keep_armed(shadow);
 		/* Seeds would bring in functions that --only has left out. */
 		if (shadow->top == shadow->frames && !capture->narrowed && !hook->cpu->calibrating)
@@ -125,6 +126,8 @@ void kprof_tasks_start_cpu(struct kprof_cpu *cpu)
 	hook->cpu = cpu;
 	hook->costs = cpu->costs;
 	hook->no_frame.node = cpu->tree.cut_markers[KPROF_PATH_TASK];
+	if (cpu->capture->timeline)
+		kprof_timeline_start(hook, now);
 	enter_task(hook, current);
 	kprof_hook_resume(hook, now);
 }
@@ -135,6 +138,8 @@ void kprof_tasks_stop_cpu(struct kprof_cpu *cpu)
 
 	pause_here(hook, kprof_arch_cycles());
 	leave_task(hook);
+	if (hook->timeline.next)
+		kprof_timeline_stop(hook);
 	cpu->calls.returns += hook->returns;
 	hook->returns = 0;
 	hook->cpu = NULL;

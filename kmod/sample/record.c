@@ -103,6 +103,18 @@ static struct kprof_node *unwound_path(struct kprof_source *source, struct pt_re
 	return node;
 }
 
+static void push(struct kprof_cpu *cpu, struct kprof_sample_row sample)
+{
+	struct kprof_ring *ring = &cpu->samples;
+
+	if (unlikely(!kprof_ring_has_room(ring))) {
+		cpu->samples_dropped += !!ring->capacity;
+		return;
+	}
+	*(struct kprof_sample_row *)kprof_ring_row(ring, ring->head) = sample;
+	kprof_ring_publish(ring);
+}
+
 static void store(struct kprof_source *source, struct pt_regs *regs, u64 period, u64 time_ns)
 {
 	struct kprof_cpu *cpu = source->cpu;
@@ -134,7 +146,7 @@ static void store(struct kprof_source *source, struct pt_regs *regs, u64 period,
 	node->weight += period;
 	node->count++;
 	cpu->tree.cut += node->cut;
-	kprof_ring_push(&cpu->ring, (struct kprof_sample_row){ time_ns, node->id, current->pid });
+	push(cpu, (struct kprof_sample_row){ time_ns, node->id, current->pid });
 }
 
 void kprof_sampler_record(struct kprof_source *source, struct pt_regs *regs, u64 period,

@@ -40,6 +40,7 @@ static void take_description(struct nlattr **attrs, struct nlmsghdr *reply, void
 		.duration_ns = nla_get_u64(attrs[KPROF_A_DURATION_NS]),
 		.narrowed = attrs[KPROF_A_NARROWED],
 		.scoped = attrs[KPROF_A_SCOPED],
+		.timeline = attrs[KPROF_A_TIMELINE],
 		.saved = attrs[KPROF_A_SAVED],
 	};
 	nlmsg_for_each_attr(attr, reply, GENL_HDRLEN, remaining) {
@@ -81,6 +82,8 @@ bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *s
 	nla_put_u32(request, KPROF_A_RATE_LIMIT, read_rate_limit());
 	if (settings->period)
 		nla_put_u32(request, KPROF_A_PERIOD, settings->period);
+	if (settings->timeline)
+		nla_put_flag(request, KPROF_A_TIMELINE);
 	nla_put_u32(request, KPROF_A_BINDING, binding);
 	if (!kprof_selection_put(link, request, settings, error))
 		return false;

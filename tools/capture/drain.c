@@ -64,19 +64,21 @@ static bool drain_cpu(struct kprof_link *link, struct kprof_profile *profile,
 		      struct kprof_cpu_profile *cpu, enum kprof_sample_handling handling,
 		      GError **error)
 {
-	bool with_samples = profile->capture.event_count && handling != KPROF_SAMPLES_LEAVE;
+	bool with_rings = handling != KPROF_SAMPLES_LEAVE, take = handling == KPROF_SAMPLES_TAKE;
 	uint32_t id = cpu->counts.cpu;
-	struct table_read samples = {
-		KPROF_TABLE_SAMPLES, id, cpu->samples_read, handling == KPROF_SAMPLES_TAKE, cpu->samples
-	};
+	struct table_read timeline = { KPROF_TABLE_TIMELINE, id, cpu->timeline_read, take, cpu->timeline };
+	struct table_read samples = { KPROF_TABLE_SAMPLES, id, cpu->samples_read, take, cpu->samples };
 	struct table_read paths = { KPROF_TABLE_PATHS, id, cpu->paths->len, false, cpu->paths };
 	struct table_read weights = { KPROF_TABLE_WEIGHTS, id, 0, false, cpu->weights };
 
+	g_array_set_size(cpu->timeline, 0);
 	g_array_set_size(cpu->samples, 0);
 	g_array_set_size(cpu->weights, 0);
-	if ((with_samples && !read_table(link, profile, &samples, error)) ||
+	if ((with_rings && profile->capture.timeline && !read_table(link, profile, &timeline, error)) ||
+	    (with_rings && profile->capture.event_count && !read_table(link, profile, &samples, error)) ||
 	    !read_table(link, profile, &paths, error) || !read_table(link, profile, &weights, error))
 		return false;
+	cpu->timeline_read = timeline.position;
 	cpu->samples_read = samples.position;
 	g_array_set_size(cpu->weights, cpu->paths->len);
 	return true;

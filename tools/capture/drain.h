@@ -14,7 +14,7 @@ enum kprof_sample_handling {
 
 /* The description and each CPU's counts; no tables. */
 bool kprof_drain_counts(struct kprof_link *link, struct kprof_profile *profile, GError **error);
-/* Everything. The profile's samples are replaced by those that came after them. */
+/* Everything. The profile's samples and timeline are replaced by what came after them. */
 bool kprof_drain(struct kprof_link *link, struct kprof_profile *profile,
 		 enum kprof_sample_handling handling, GError **error);
 

@@ -1,11 +1,17 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
 #include "settings.h"
 #include "util/quantity.h"
 
 #define DEFAULT_RING_BYTES	(4 << 20)
+#define TIMELINE_RING_BYTES	(64 << 20)
 #define DEFAULT_EXACT_HZ	10000000
 #define DEFAULT_MAX_PATHS	2000000
 #define MAX_INTERVAL_NS		1000000000
+/* A call every 50 ns. */
+#define TIMELINE_BYTES_PER_NS	0.15
 
 struct kprof_settings *kprof_settings_new(GOptionContext *context)
 {
@@ -23,8 +29,10 @@ struct kprof_settings *kprof_settings_new(GOptionContext *context)
 		  "Exact engine: leave these functions in their callers' time", "GLOB,..." },
 		{ "latency", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings->latency,
 		  "Keep how long these functions' calls take; implies --hz 10M", "GLOB,..." },
+		{ "timeline", 0, 0, G_OPTION_ARG_NONE, &settings->timeline,
+		  "Keep each call, for 'export --to trace'; implies --hz 10M", NULL },
 		{ "buffer", 0, 0, G_OPTION_ARG_FILENAME, &settings->buffer_text,
-		  "Each CPU's ring of timestamped samples (4M)", "SIZE" },
+		  "Each CPU's ring of samples (4M) or of calls (up to 64M)", "SIZE" },
 		{ "max-paths", 0, 0, G_OPTION_ARG_FILENAME, &settings->max_paths_text,
 		  "The most call paths that each CPU keeps (2M)", "N" },
 		G_OPTION_ENTRY_NULL
@@ -46,10 +54,19 @@ static bool resolve_globs(const char *option, char ***globs, GError **error)
 	return true;
 }
 
+/* A timeline's rings take at most a sixteenth of the memory. */
+static uint64_t default_ring_bytes(const struct kprof_settings *settings)
+{
+	uint64_t share = (uint64_t)get_phys_pages() * getpagesize() / 16 / get_nprocs();
+
+	return settings->timeline ? CLAMP(share, DEFAULT_RING_BYTES, TIMELINE_RING_BYTES) :
+				    DEFAULT_RING_BYTES;
+}
+
 bool kprof_settings_resolve(struct kprof_settings *settings, GError **error)
 {
-	settings->hz = settings->latency ? DEFAULT_EXACT_HZ : KPROF_DEFAULT_HZ;
-	settings->ring_bytes = DEFAULT_RING_BYTES;
+	settings->hz = settings->latency || settings->timeline ? DEFAULT_EXACT_HZ : KPROF_DEFAULT_HZ;
+	settings->ring_bytes = default_ring_bytes(settings);
 	settings->max_paths = DEFAULT_MAX_PATHS;
 	if (!kprof_parse_quantity("--hz", settings->hz_text, KPROF_QUANTITY_HZ, 1, KPROF_MAX_HZ,
 				  &settings->hz, error) ||
@@ -76,19 +93,21 @@ bool kprof_settings_given(const struct kprof_settings *settings)
 	return settings->hz_text || settings->period_text || settings->buffer_text ||
 	       settings->max_paths_text || settings->event_names || settings->only ||
 	       settings->skip || settings->scope.cpus_text || settings->scope.pid_text ||
-	       settings->scope.cgroup_text || settings->latency;
+	       settings->scope.cgroup_text || settings->latency || settings->timeline;
 }
 
-/* Samples are released one drain late, so the ring holds two intervals; two more are slack. */
+/* Rows are released one drain late, so a ring holds two intervals; two more are slack. */
 uint64_t kprof_settings_drain_interval_ns(const struct kprof_settings *settings)
 {
 	double hz = settings->period ? KPROF_MAX_SAMPLE_HZ :
 		    settings->hz > KPROF_MAX_SAMPLE_HZ ? KPROF_DEFAULT_HZ : (double)settings->hz;
 	/* The module rounds the size down to a power of two. */
-	uint64_t rows = (1ULL << g_bit_nth_msf(settings->ring_bytes, -1)) /
-			sizeof(struct kprof_sample_row);
-	double fill_ns = (double)rows * 1e9 / hz / MAX(settings->events.count, 1);
+	double bytes = (double)(1ULL << g_bit_nth_msf(settings->ring_bytes, -1));
+	double fill_ns = bytes / sizeof(struct kprof_sample_row) * 1e9 / hz /
+			 MAX(settings->events.count, 1);
 
+	if (settings->timeline)
+		fill_ns = MIN(fill_ns, bytes / TIMELINE_BYTES_PER_NS);
 	return (uint64_t)MIN(fill_ns / 4, MAX_INTERVAL_NS);
 }
 

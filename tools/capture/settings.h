@@ -16,6 +16,7 @@ struct kprof_settings {
 	char **only;
 	char **skip;
 	char **latency;
+	gboolean timeline;
 
 	uint64_t hz;
 	uint64_t period;	/* 0 unless fixed */

@@ -27,6 +27,7 @@ static const struct field capture_fields[] = {
 	FIELD(kprof_description, "duration_ns", duration_ns),
 	FIELD(kprof_description, "narrowed", narrowed),
 	FIELD(kprof_description, "scoped", scoped),
+	FIELD(kprof_description, "timeline", timeline),
 	{ 0 }
 };
 
@@ -53,6 +54,9 @@ static const struct field cpu_fields[] = {
 	FIELD(kprof_cpu_row, "kernel_cycles", calls.kernel_cycles),
 	FIELD(kprof_cpu_row, "slow_cycles", calls.slow_cycles),
 	FIELD(kprof_cpu_row, "cost_cycles", calls.cost_cycles),
+	FIELD(kprof_cpu_row, "callee_cycles", calls.callee_cycles),
+	FIELD(kprof_cpu_row, "after_slow_cycles", calls.after_slow_cycles),
+	FIELD(kprof_cpu_row, "off_timeline", calls.off_timeline),
 	FIELD(kprof_cpu_row, "spread_cycles", calls.spread_cycles),
 	FIELD(kprof_cpu_row, "slow_unwinds", unwinds.slow),
 	FIELD(kprof_cpu_row, "checked_unwinds", unwinds.checked),
@@ -205,6 +209,7 @@ static bool decode(struct kprof_profile *profile, struct json_object *root)
 	if (capture->engine == KPROF_ENGINE_EXACT ? !capture->clock_khz :
 	    capture->engine != KPROF_ENGINE_SAMPLE || !capture->event_count)
 		return false;
+	capture->timeline &= kprof_profile_is_exact(profile);
 	return decode_cpus(profile, root);
 }
 

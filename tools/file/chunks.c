@@ -160,6 +160,21 @@ static void decode_samples(struct cursor *cursor, struct kprof_profile *profile)
 	}
 }
 
+static void decode_timeline(struct cursor *cursor, struct kprof_profile *profile)
+{
+	struct kprof_cpu_profile *cpu = get_cpu(cursor, profile);
+
+	while (has_more(cursor)) {
+		struct kprof_timeline_row row = { .sequence = get_u32(cursor) };
+		size_t size;
+		const char *records = get_bytes(cursor, sizeof(row.records), &size);
+
+		row.size = size;
+		memcpy(row.records, records, size);
+		g_array_append_val(cpu->timeline, row);
+	}
+}
+
 bool kprof_chunk_decode(struct kprof_profile *profile, uint32_t type, const uint8_t *bytes,
 			size_t size, bool keep_samples)
 {
@@ -180,6 +195,10 @@ bool kprof_chunk_decode(struct kprof_profile *profile, uint32_t type, const uint
 	case KPROF_CHUNK_SAMPLES:
 		if (keep_samples)
 			decode_samples(&cursor, profile);
+		break;
+	case KPROF_CHUNK_TIMELINE:
+		if (keep_samples)
+			decode_timeline(&cursor, profile);
 		break;
 	case KPROF_CHUNK_CHECKPOINT:
 		return kprof_checkpoint_decode(profile, (const char *)cursor.next,

@@ -29,6 +29,7 @@ enum kprof_chunk_type {
 	KPROF_CHUNK_WEIGHTS,
 	KPROF_CHUNK_SAMPLES,
 	KPROF_CHUNK_CHECKPOINT,	/* makes the chunks before it part of the profile */
+	KPROF_CHUNK_TIMELINE,
 };
 
 /* Signed numbers are stored with the sign in the lowest bit, so that small ones stay short. */

@@ -33,15 +33,18 @@ static inline void put_number(GString *chunk, uint64_t value)
 	chunk->len = next - chunk->str;
 }
 
-static void put_text(GString *chunk, const char *text, size_t max_length)
+static void put_bytes(GString *chunk, const void *bytes, size_t length)
 {
-	size_t length = strnlen(text, max_length);
-
 	put_number(chunk, length);
-	g_string_append_len(chunk, text, (gssize)length);
-	/* A name may have any length, so make room again for the numbers that follow. */
+	g_string_append_len(chunk, bytes, (gssize)length);
+	/* They may have any length, so make room again for the numbers that follow. */
 	length = chunk->len;
 	g_string_truncate(g_string_set_size(chunk, length + ROW_BYTES), length);
+}
+
+static void put_text(GString *chunk, const char *text, size_t max_length)
+{
+	put_bytes(chunk, text, strnlen(text, max_length));
 }
 
 static GString *begin_chunk(struct kprof_writer *writer, enum kprof_chunk_type type)
@@ -58,7 +61,8 @@ static void end_chunk(struct kprof_writer *writer)
 	struct kprof_chunk_header header;
 
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel,
-			       type == KPROF_CHUNK_SAMPLES ? QUICKEST_LEVEL : 1);
+			       type == KPROF_CHUNK_SAMPLES || type == KPROF_CHUNK_TIMELINE ?
+				       QUICKEST_LEVEL : 1);
 	g_string_set_size(writer->pending, start + sizeof(header) + room);
 	size = ZSTD_compress2(writer->compressor, writer->pending->str + start + sizeof(header),
 			      room, writer->chunk->str, writer->chunk->len);
@@ -170,6 +174,22 @@ static void write_samples(struct kprof_writer *writer, const struct kprof_cpu_pr
 	}
 }
 
+static void write_timeline(struct kprof_writer *writer, const struct kprof_cpu_profile *cpu)
+{
+	const struct kprof_timeline_row *rows = (const void *)cpu->timeline->data;
+
+	for (uint32_t i = 0; i < cpu->timeline->len;) {
+		GString *chunk = begin_chunk(writer, KPROF_CHUNK_TIMELINE);
+
+		put_number(chunk, cpu->counts.cpu);
+		for (; i < cpu->timeline->len && chunk->len < CHUNK_BYTES; i++) {
+			put_number(chunk, rows[i].sequence);
+			put_bytes(chunk, rows[i].records, rows[i].size);
+		}
+		end_chunk(writer);
+	}
+}
+
 bool kprof_writer_checkpoint(struct kprof_writer *writer, const struct kprof_profile *profile,
 			     bool last, GError **error)
 {
@@ -184,6 +204,7 @@ bool kprof_writer_checkpoint(struct kprof_writer *writer, const struct kprof_pro
 		write_paths(writer, cpu, written->weights->len);
 		write_weights(writer, cpu, written);
 		write_samples(writer, cpu);
+		write_timeline(writer, cpu);
 	}
 	g_string_append(begin_chunk(writer, KPROF_CHUNK_CHECKPOINT), checkpoint);
 	end_chunk(writer);

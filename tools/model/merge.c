@@ -21,6 +21,7 @@ static void adopt_description(struct kprof_profile *sum, const struct kprof_prof
 {
 	sum->capture = first->capture;
 	sum->capture.duration_ns = 0;
+	sum->capture.timeline = false;
 	for (unsigned int i = 0; i < first->capture.event_count; i++)
 		sum->event_names[i] = keep_text(sum, first->event_names[i]);
 }
@@ -153,6 +154,9 @@ static void add_counts(struct kprof_cpu_row *sum, const struct addend *addend,
 	row.calls.kernel_cycles = convert(addend, own->calls.kernel_cycles);
 	row.calls.slow_cycles = convert(addend, (int64_t)own->calls.slow_cycles);
 	row.calls.spread_cycles = convert(addend, (int64_t)own->calls.spread_cycles);
+	/* Timelines of different runs have no common clock. */
+	if (addend->profile->capture.timeline)
+		row.calls.off_timeline = row.calls.returns;
 	if (before > 0)
 		cost = (cost * added + (double)sum->calls.cost_cycles * before) / (added + before);
 	kprof_counts_add(sum, &row);

@@ -9,6 +9,7 @@ static void free_cpu(void *data)
 	g_array_unref(cpu->paths);
 	g_array_unref(cpu->weights);
 	g_array_unref(cpu->samples);
+	g_array_unref(cpu->timeline);
 	g_free(cpu);
 }
 
@@ -31,6 +32,7 @@ struct kprof_profile *kprof_profile_new_like(const struct kprof_profile *whole)
 {
 	struct kprof_profile *profile = g_memdup2(whole, sizeof(*whole));
 
+	profile->is_part = true;
 	g_array_ref(profile->symbols);
 	g_hash_table_ref(profile->build_ids);
 	profile->cpus = g_ptr_array_new_null_terminated(0, free_cpu, TRUE);
@@ -62,6 +64,7 @@ struct kprof_cpu_profile *kprof_profile_cpu(struct kprof_profile *profile, uint3
 	added->paths = g_array_new(FALSE, FALSE, sizeof(struct kprof_path_row));
 	added->weights = g_array_new(FALSE, TRUE, sizeof(struct kprof_weight_row));
 	added->samples = g_array_new(FALSE, FALSE, sizeof(struct kprof_sample_row));
+	added->timeline = g_array_new(FALSE, FALSE, sizeof(struct kprof_timeline_row));
 	g_ptr_array_insert(profile->cpus, position, added);
 	return added;
 }
@@ -110,6 +113,7 @@ void kprof_counts_add(struct kprof_cpu_row *sum, const struct kprof_cpu_row *mor
 	sum->calls.kernel_cycles += calls->kernel_cycles;
 	sum->calls.slow_cycles += calls->slow_cycles;
 	sum->calls.cost_cycles += calls->cost_cycles;
+	sum->calls.off_timeline += calls->off_timeline;
 	sum->calls.spread_cycles = MAX(sum->calls.spread_cycles, calls->spread_cycles);
 	sum->unwinds.slow += more->unwinds.slow;
 	sum->unwinds.checked += more->unwinds.checked;

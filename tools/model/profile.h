@@ -24,6 +24,7 @@ struct kprof_description {
 	uint64_t duration_ns;
 	bool narrowed;
 	bool scoped;
+	bool timeline;
 	bool saved;
 	unsigned int event_count;
 	struct kprof_event events[KPROF_MAX_EVENTS];
@@ -44,7 +45,9 @@ struct kprof_cpu_profile {
 	GArray *paths;		/* struct kprof_path_row */
 	GArray *weights;	/* struct kprof_weight_row, one for each path */
 	GArray *samples;	/* struct kprof_sample_row; while recording, only the latest */
-	uint64_t samples_read;	/* the position reached in the module's ring */
+	GArray *timeline;	/* struct kprof_timeline_row; likewise */
+	uint64_t samples_read;	/* the positions reached in the module's rings */
+	uint64_t timeline_read;
 };
 
 struct kprof_profile {
@@ -53,6 +56,7 @@ struct kprof_profile {
 	const char *kernel_release;
 	const char *host;
 	bool unfinished;	/* its recorder never wrote the last checkpoint */
+	bool is_part;		/* of another profile, and so without its timeline */
 	GArray *symbols;	/* struct kprof_symbol; the first stands for all unknown code */
 	GPtrArray *cpus;	/* struct kprof_cpu_profile, by rising number */
 	GHashTable *build_ids;	/* image -> hex digits */

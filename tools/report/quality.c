@@ -42,7 +42,8 @@ char *kprof_quality_engine(const struct kprof_profile *profile)
 	GString *text = g_string_new(NULL);
 
 	if (exact)
-		g_string_printf(text, "exact engine at %s", RATE(capture->hz));
+		g_string_printf(text, "exact engine at %s%s", RATE(capture->hz),
+				capture->timeline ? " with a timeline" : "");
 	for (unsigned int i = 0; i < capture->event_count; i++)
 		g_string_append_printf(text, "%s%s",
 				       i ? "," : exact ? ", sampling " : "sampler on ",
@@ -167,6 +168,11 @@ GPtrArray *kprof_quality_capture_notes(const struct kprof_profile *profile)
 	if (counts.cut)
 		add_note(notes, "%s calls or samples found the tree full: their self figures are whole, their callers' totals are not; raise --max-paths",
 			 COUNT(counts.cut));
+	if (counts.calls.off_timeline)
+		add_note(notes, "%s calls are in the totals but on no timeline, as %s",
+			 COUNT(counts.calls.off_timeline),
+			 capture->timeline ? "the ring was full; use 'record' or raise --buffer" :
+					     "timelines are not merged");
 	if (counts.ring_dropped)
 		add_note(notes, "%s samples are in the totals but have no timestamp, as the ring was full; use 'record' or raise --buffer",
 			 COUNT(counts.ring_dropped));

@@ -28,6 +28,8 @@ static void add_calls(struct json_object *root, const struct kprof_model *model)
 	kprof_json_count(calls, "returns", counts->returns);
 	kprof_json_add(calls, "open", json_object_new_int64(counts->open));
 	kprof_json_count(calls, "missed", counts->missed);
+	if (profile->capture.timeline || counts->off_timeline)
+		kprof_json_count(calls, "off_timeline", counts->off_timeline);
 
 	kprof_json_real(overhead, "per_call_ns",
 			kprof_profile_cycles_ns(profile, (double)counts->cost_cycles));

@@ -13,8 +13,8 @@
  * and, where one attribute is to blame, points at it.
  *
  * A profile is a set of tables. To get a consistent copy of a running capture,
- * read each CPU's SAMPLES, PATHS and WEIGHTS in that order, then SYMBOLS: each
- * of them refers only to rows that the later reads will deliver.
+ * read each CPU's TIMELINE, SAMPLES, PATHS and WEIGHTS in that order, then
+ * SYMBOLS: each refers only to rows that the later reads will deliver.
  */
 #ifndef _UAPI_LINUX_KPROF_H
 #define _UAPI_LINUX_KPROF_H
@@ -36,6 +36,7 @@
 #define KPROF_MAX_RING_BYTES	(1 << 30)
 #define KPROF_MIN_PATHS		256
 #define KPROF_MAX_PATHS		(1 << 26)
+#define KPROF_MAX_TIMELINE_PATHS 16000000
 #define KPROF_TASK_NAME_LEN	16
 
 enum kprof_cmd {
@@ -73,8 +74,9 @@ enum kprof_attr {
 	KPROF_A_CGROUP_FD,	/* u32: an open cgroup v2 directory */
 	KPROF_A_RATE_LIMIT,	/* u32: perf_event_max_sample_rate at the start; only kept */
 	KPROF_A_BINDING,	/* u32: enum kprof_binding */
+	KPROF_A_TIMELINE,	/* flag: the exact engine also records each call */
 
-	/* Description, with HZ, EVENT, PERIOD and RATE_LIMIT */
+	/* Description, with HZ, EVENT, PERIOD, RATE_LIMIT and TIMELINE */
 	KPROF_A_ID,		/* u32: differs from one capture to the next */
 	KPROF_A_STATE,		/* u32: enum kprof_state */
 	KPROF_A_ENGINE,		/* u32: enum kprof_engine_id */
@@ -90,7 +92,7 @@ enum kprof_attr {
 	KPROF_A_TABLE,		/* u32: enum kprof_table */
 	KPROF_A_CPU,		/* u32 */
 	KPROF_A_FROM,		/* u64: the first row wanted; in a reply, the first sent */
-	KPROF_A_RELEASE,	/* flag: the samples before FROM may be overwritten */
+	KPROF_A_RELEASE,	/* flag: a ring's rows before FROM may be overwritten */
 	KPROF_A_ROWS,		/* array of the table's struct */
 
 	__KPROF_A_COUNT,
@@ -107,7 +109,7 @@ enum kprof_state {
 enum kprof_binding {
 	KPROF_BINDING_NONE,
 	KPROF_BINDING_STOP,
-	KPROF_BINDING_DISCARD,	/* a live view's, which also keeps no SAMPLES */
+	KPROF_BINDING_DISCARD,	/* a live view's, which also keeps no rings */
 };
 
 enum kprof_engine_id {
@@ -120,7 +122,8 @@ enum kprof_table {
 	KPROF_TABLE_SYMBOLS,	/* struct kprof_symbol_row; row N is symbol N + 1 */
 	KPROF_TABLE_PATHS,	/* per CPU: struct kprof_path_row; rows never change */
 	KPROF_TABLE_WEIGHTS,	/* per CPU: struct kprof_weight_row, one per path */
-	KPROF_TABLE_SAMPLES,	/* per CPU: struct kprof_sample_row */
+	KPROF_TABLE_SAMPLES,	/* per CPU, a ring: struct kprof_sample_row */
+	KPROF_TABLE_TIMELINE,	/* per CPU, a ring: struct kprof_timeline_row */
 	__KPROF_TABLE_COUNT
 };
 
@@ -158,7 +161,10 @@ struct kprof_call_counts {
 	__s64 kernel_cycles;	/* in functions, idle and overhead left out */
 	__u64 slow_cycles;	/* overhead that was measured instead of calibrated */
 	__u64 cost_cycles;	/* calibrated overhead of one call */
+	__s64 callee_cycles;	/* the part of that which falls between entry and return */
+	__s64 after_slow_cycles; /* and what follows a measured stretch */
 	__u64 spread_cycles;	/* interquartile range of that calibration */
+	__u64 off_timeline;	/* returns that found the timeline's ring full */
 };
 
 struct kprof_unwind_counts {
@@ -252,6 +258,42 @@ struct kprof_sample_row {
 	__u64 time_ns;		/* CLOCK_MONOTONIC */
 	__u32 path;
 	__u32 tid;
+};
+
+/*
+ * A timeline record is little-endian and unaligned. It begins with 16 bits: its
+ * type in the lowest two, and above them the cycles since the record before.
+ */
+enum kprof_record_type {
+	KPROF_RECORD_RETURN,	/* of the latest open call in this context */
+	KPROF_RECORD_ENTRY,	/* the call's path follows, in 24 bits */
+	KPROF_RECORD_PAUSE,	/* the cycles were the hook's own */
+	KPROF_RECORD_EXTENDED,	/* has an enum kprof_extended_record instead of cycles */
+};
+
+#define KPROF_RECORD_TYPE_BITS	2
+#define KPROF_RECORD_MAX_CYCLES	0x3fff
+#define KPROF_RECORD_PATH_BYTES	3
+
+enum kprof_extended_record {
+	KPROF_EXTENDED_CONTEXT,	/* a struct kprof_timeline_context follows */
+	KPROF_EXTENDED_WAIT,	/* 64 bits of cycles follow */
+	KPROF_EXTENDED_PAUSE,	/* likewise, the hook's own */
+};
+
+/* What runs from here on. In each row, one comes before any entry or return. */
+struct kprof_timeline_context {
+	__u64 time_ns;		/* CLOCK_MONOTONIC */
+	__u32 cycles_ago;	/* from this point of the timeline to time_ns */
+	__u32 root;		/* a path; 0 for a task that is not profiled */
+	__u32 tid;
+	__u32 switches;		/* rises by one from each run of the task to the next */
+};
+
+struct kprof_timeline_row {
+	__u32 sequence;		/* skips where something was not recorded */
+	__u32 size;
+	__u8 records[2040];
 };
 
 #endif
