@@ -36,6 +36,7 @@ $(OUT)/pprof.pb-c.o: $(generated)/pprof.pb-c.c
 	@mkdir -p $(@D)
 	$(CC) $(tool_flags) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
+$(OUT)/export/flame_page.o: $(wildcard export/flame/*)
 $(OUT)/export/pprof.o: $(generated)/pprof.pb-c.h
 
 $(generated)/%.pb-c.c $(generated)/%.pb-c.h: export/%.proto | libraries

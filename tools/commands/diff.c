@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "export/export.h"
 #include "input.h"
 #include "model/match.h"
 #include "report/diff.h"
 #include "util/quantity.h"
+#include "util/text.h"
 
 static bool choose_metrics(struct kprof_report *old, struct kprof_report *new, const char *event,
 			   GError **error)
@@ -33,7 +35,7 @@ static bool run_diff(struct kprof_invocation *invocation, GError **error)
 	struct kprof_filters *filters kprof_auto(kprof_filters) =
 		kprof_filters_new(invocation->options);
 	struct kprof_report common = { .top = UINT64_MAX, .out = stdout }, reports[2];
-	g_autofree char *event = NULL, *top = NULL, *threshold = NULL;
+	g_autofree char *event = NULL, *top = NULL, *threshold = NULL, *flame = NULL;
 	struct kprof_input *old kprof_auto(kprof_input) = NULL;
 	struct kprof_input *new kprof_auto(kprof_input) = NULL;
 	g_auto(GStrv) functions = NULL;
@@ -46,6 +48,8 @@ static bool run_diff(struct kprof_invocation *invocation, GError **error)
 		  "The least change to show, as a share of the larger profile (0)", "PERCENT" },
 		{ "function", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &functions,
 		  "List only these functions", "[IMAGE:]GLOB,..." },
+		{ "flame", 0, 0, G_OPTION_ARG_FILENAME, &flame,
+		  "Draw a flame graph in this HTML file instead", "OUT" },
 		G_OPTION_ENTRY_NULL
 	};
 
@@ -57,6 +61,8 @@ static bool run_diff(struct kprof_invocation *invocation, GError **error)
 		return false;
 	if (invocation->argc != 2)
 		return kprof_fail_usage(error, "diff compares two files, OLD and NEW");
+	if (flame && (json || top || threshold || functions))
+		return kprof_fail_usage(error, "--flame draws every path, and takes no --json, --top, --threshold or --function");
 	old = kprof_input_read(invocation->argv[0], filters, false, error);
 	new = old ? kprof_input_read(invocation->argv[1], filters, false, error) : NULL;
 	if (!new || (!kprof_match_check(functions, old->model, NULL) &&
@@ -69,7 +75,12 @@ static bool run_diff(struct kprof_invocation *invocation, GError **error)
 	reports[1] = report_on(new, common);
 	if (!choose_metrics(&reports[0], &reports[1], event, error))
 		return false;
-	(json ? kprof_diff_print_json : kprof_diff_print)(reports);
+	if (!flame)
+		(json ? kprof_diff_print_json : kprof_diff_print)(reports);
+	else if (!kprof_flame_write_diff(reports, flame, error))
+		return false;
+	else if (strcmp(flame, "-") != 0)
+		kprof_tell("wrote %s", flame);
 	return kprof_input_was_whole(old, error) && kprof_input_was_whole(new, error);
 }
 
@@ -78,6 +89,7 @@ const struct kprof_command kprof_diff_command = {
 	.operands = "OLD NEW",
 	.summary = "Show what got slower between two profiles",
 	.examples = "  kprofctl diff before.data after.data --top 20\n"
-		    "  kprofctl diff kprof.data.old kprof.data --threshold 1",
+		    "  kprofctl diff kprof.data.old kprof.data --threshold 1\n"
+		    "  kprofctl diff before.data after.data --flame diff.html",
 	.run = run_diff,
 };

@@ -209,6 +209,8 @@ static bool write_gmon(const struct kprof_model *model, const char *directory, G
 	g_autofree char *map_path = g_build_filename(directory, "map", NULL);
 	g_autoptr(GString) map = g_string_new(NULL);
 
+	if (!strcmp(directory, "-"))
+		return kprof_fail_usage(error, "gmon is a set of files, so -o must name a directory");
 	for (unsigned int i = 0; i < model->metric_count; i++) {
 		const struct kprof_histogram *histogram = &model->histograms[i];
 
@@ -225,4 +227,4 @@ static bool write_gmon(const struct kprof_model *model, const char *directory, G
 	return kprof_output_write(map_path, map, error);
 }
 
-const struct kprof_exporter kprof_gmon_exporter = { "gmon", write_gmon };
+const struct kprof_exporter kprof_gmon_exporter = { .name = "gmon", .write = write_gmon };

@@ -45,6 +45,7 @@ struct kprof_sink *kprof_sink_open(const char *path, bool gzip, GError **error)
 		if (!sink->output)
 			return NULL;
 	}
+	gzip |= g_str_has_suffix(path, ".gz");
 	return open_stream(sink, gzip, error) ? g_steal_pointer(&sink) : NULL;
 }
 
@@ -79,18 +80,4 @@ void kprof_sink_free(struct kprof_sink *sink)
 	g_string_free(sink->text, TRUE);
 	g_free(sink->name);
 	g_free(sink);
-}
-
-void kprof_append_number(GString *text, const char *before, uint64_t value)
-{
-	char digits[20], *end = digits + sizeof(digits), *first = end;
-
-	do {
-		*--first = (char)('0' + value % 10);
-		value /= 10;
-	} while (value);
-	for (; *before; before++)
-		g_string_append_c(text, *before);
-	for (; first < end; first++)
-		g_string_append_c(text, *first);
 }

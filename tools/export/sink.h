@@ -3,13 +3,12 @@
 #ifndef KPROF_SINK_H
 #define KPROF_SINK_H
 
-#include <stdint.h>
-
 #include "util/cleanup.h"
 #include "util/error.h"
 
 struct kprof_sink;
 
+/* A name that ends in .gz implies @gzip. */
 struct kprof_sink *kprof_sink_open(const char *path, bool gzip, GError **error);
 /* The text to append the next piece to. What it held before may have been written out. */
 GString *kprof_sink_next(struct kprof_sink *sink);
@@ -18,8 +17,5 @@ bool kprof_sink_finish(struct kprof_sink *sink, GError **error);
 /* Removes the file unless it was finished. */
 void kprof_sink_free(struct kprof_sink *sink);
 KPROF_DEFINE_AUTO(kprof_sink);
-
-/* Appends @before and the digits. For millions of numbers, printf() would be most of the cost. */
-void kprof_append_number(GString *text, const char *before, uint64_t value);
 
 #endif

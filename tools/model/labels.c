@@ -4,15 +4,24 @@
 #include "labels.h"
 #include "util/text.h"
 
-/* Several formats take an empty name for none. */
-#define NAMELESS "[nameless]"
+char *kprof_label(const char *name)
+{
+	GString *label = g_string_new(*name ? NULL : "[nameless]");
+
+	for (const char *next = name; *next; next++)
+		if (*next == ' ' && (next == name || !next[1]))
+			g_string_append(label, "\\x20");
+		else
+			g_string_append_c(label, *next);
+	return g_string_free(label, FALSE);
+}
 
 char *kprof_function_label(const struct kprof_function *function)
 {
-	const char *name = *function->name ? function->name : NAMELESS;
+	g_autofree char *name = kprof_label(function->name);
 
 	if (!function->symbol || !strcmp(function->image, "kernel"))
-		return g_strdup(name);
+		return g_steal_pointer(&name);
 	return g_strdup_printf("%s [%s]", name, function->image);
 }
 
@@ -44,6 +53,7 @@ GPtrArray *kprof_labels_new(const struct kprof_model *model)
 
 char *kprof_task_label(const struct kprof_path_row *root)
 {
-	return *root->task_name ? kprof_text_escape(root->task_name, sizeof(root->task_name)) :
-				  g_strdup(NAMELESS);
+	g_autofree char *name = kprof_text_escape(root->task_name, sizeof(root->task_name));
+
+	return kprof_label(name);
 }
