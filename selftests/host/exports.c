@@ -4,7 +4,7 @@
 #include "lib/test.h"
 #include "model/stacks.h"
 
-static const char *const formats[] = { "flame", "folded", "pprof", "callgrind", NULL };
+static const char *const formats[] = { "flame", "folded", "pprof", "callgrind", "trace", NULL };
 
 static void expect_flat_figures(struct __test_metadata *_metadata, const struct kprof_model *model)
 {
@@ -136,12 +136,15 @@ TEST(very_long_chains_and_empty_profiles)
 	path = add_root(profile, 0, KPROF_PATH_TASK, "t");
 	for (int depth = 1; depth < 100000; depth++)
 		path = add_path(kprof_profile_cpu(profile, 0), path, KPROF_PATH_FRAME, symbol, 0, 0);
-	add_path(kprof_profile_cpu(profile, 0), path, KPROF_PATH_SAMPLE, symbol, 5, 1);
+	path = add_path(kprof_profile_cpu(profile, 0), path, KPROF_PATH_SAMPLE, symbol, 5, 1);
+	g_array_append_vals(kprof_profile_cpu(profile, 0)->samples, &(struct kprof_sample_row){ 9, path, 1 }, 1);
 	save(profile, "deep.data");
 
-	for (const char *const *format = formats; *format; format++)
-		run("kprofctl export empty.data --to %s -o out && kprofctl export deep.data --to %s -o out",
-		    *format, *format);
+	for (const char *const *format = formats; *format; format++) {
+		run("kprofctl export deep.data --to %s -o out", *format);
+		EXPECT_EQ(!strcmp(*format, "trace"),
+			  try_run("kprofctl export empty.data --to %s -o out", *format).status);
+	}
 	EXPECT_STREQ("", run("kprofctl export empty.data --to folded -o -"));
 	EXPECT_EQ(strlen("t 5\n") + 100000 * strlen(";f"),
 		  strlen(run("kprofctl export deep.data --to folded -o -")));
