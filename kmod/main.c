@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/module.h>
+#include <uapi/linux/kprof_version.h>
 
 #include "capture.h"
 #include "cpus.h"
@@ -48,4 +49,5 @@ module_exit(kprof_exit);
 
 MODULE_DESCRIPTION("Kernel profiler: exact call timing and PMU sampling");
 MODULE_LICENSE("GPL");
+MODULE_VERSION(KPROF_VERSION);
 MODULE_ALIAS_GENL_FAMILY(KPROF_GENL_NAME);

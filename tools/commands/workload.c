@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "util/progress.h"
 #include "util/quantity.h"
 #include "workload.h"
 
@@ -62,6 +63,8 @@ bool kprof_workload_start(struct kprof_workload *workload, GError **error)
 	workload->started_us = g_get_monotonic_time();
 	if (!workload->command)
 		return true;
+	/* The terminal is the command's. */
+	kprof_progress_stop();
 	posix_spawnattr_init(&attributes);
 	posix_spawnattr_setsigmask(&attributes, &workload->old_mask);
 	posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
