@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "capture/control.h"
 #include "capture/drain.h"
 #include "file/writer.h"
-#include "util/text.h"
-#include "workload.h"
+#include "recording.h"
+#include "series.h"
 
 struct recording {
 	struct kprof_link *link;
@@ -31,44 +30,43 @@ static bool record(const struct recording *recording, struct kprof_workload *wor
 	       save_progress(recording, true, error);
 }
 
+static bool record_one_file(const struct kprof_settings *settings, struct kprof_workload *workload,
+			    const char *path, GError **error)
+{
+	struct kprof_profile *profile kprof_auto(kprof_profile) = kprof_profile_new();
+	struct kprof_link *link kprof_auto(kprof_link) = kprof_link_open(error);
+	struct kprof_writer *writer kprof_auto(kprof_writer) =
+		link ? kprof_writer_open(path, error) : NULL;
+	bool saved;
+
+	if (!writer || !kprof_recording_begin(link, settings, workload, profile, error))
+		return false;
+	saved = record(&(struct recording){ link, profile, writer }, workload,
+		       kprof_settings_drain_interval_ns(settings), error);
+	if (!kprof_recording_end(link, profile, saved, error))
+		return false;
+	kprof_announce_saved(profile, path);
+	return true;
+}
+
 static bool run_record(struct kprof_invocation *invocation, GError **error)
 {
 	struct kprof_settings *settings kprof_auto(kprof_settings) =
 		kprof_settings_new(invocation->options);
 	struct kprof_workload *workload kprof_auto(kprof_workload) =
 		kprof_workload_new(invocation->options);
-	struct kprof_profile *profile kprof_auto(kprof_profile) = kprof_profile_new();
-	struct kprof_writer *writer kprof_auto(kprof_writer) = NULL;
-	struct kprof_link *link kprof_auto(kprof_link) = NULL;
+	struct kprof_series *series kprof_auto(kprof_series) = kprof_series_new(invocation->options);
 	g_autofree char *output = NULL;
 	const GOptionEntry options[] = { KPROF_OUTPUT_OPTION(&output), G_OPTION_ENTRY_NULL };
-	const char *path;
 
 	if (!kprof_parse(invocation, options, error) || !kprof_settings_resolve(settings, error) ||
+	    !kprof_series_resolve(series, settings, error) ||
 	    !kprof_workload_prepare(workload, invocation, error))
 		return false;
-	path = output ? output : KPROF_DEFAULT_FILE;
-	link = kprof_link_open(error);
-	writer = link ? kprof_writer_open(path, error) : NULL;
-	if (!writer || !kprof_control_start(link, settings, KPROF_BINDING_STOP, profile, error) ||
-	    !kprof_drain_counts(link, profile, error))
+	if (series->every_ns ?
+	    !kprof_series_record(series, settings, workload, output, error) :
+	    !record_one_file(settings, workload, output ? output : KPROF_DEFAULT_FILE, error))
 		return false;
-	kprof_announce_start(profile);
-	if (!workload->command && !workload->duration_ns)
-		kprof_tell("recording until Ctrl-C");
-	if (!kprof_workload_start(workload, error)) {
-		kprof_control_send(link, KPROF_CMD_RESET, profile, NULL);
-		return false;
-	}
-
-	if (!record(&(struct recording){ link, profile, writer }, workload,
-		    kprof_settings_drain_interval_ns(settings), error)) {
-		if (kprof_control_send(link, KPROF_CMD_STOP, profile, NULL))
-			g_prefix_error(error, "the profile is still in the kernel for 'kprofctl dump': ");
-		return false;
-	}
-	kprof_control_send(link, KPROF_CMD_RESET, profile, NULL);
-	kprof_announce_saved(profile, path);
 	invocation->exit_status = kprof_workload_finish(workload);
 	return true;
 }
@@ -79,6 +77,7 @@ const struct kprof_command kprof_record_command = {
 	.summary = "Capture to a file for a time, during a command, or until Ctrl-C",
 	.examples = "  kprofctl record --hz 10M -- cp -r /usr/include /tmp\n"
 		    "  kprofctl record -d 30 -o busy.data\n"
-		    "  kprofctl record -p 1234 -e cycles,instructions",
+		    "  kprofctl record -p 1234 -e cycles,instructions\n"
+		    "  kprofctl record --every 10s --to pprof -o /var/lib/kprof",
 	.run = run_record,
 };

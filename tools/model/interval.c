@@ -1,0 +1,157 @@
+// SPDX-License-Identifier: GPL-2.0
+#include "interval.h"
+#include "metric.h"
+
+struct cutter {
+	const struct kprof_profile *whole;
+	struct kprof_profile *interval;
+	uint32_t *symbols;	/* in the interval, by the whole's; 0 until used */
+	struct kprof_metric levels[KPROF_MAX_METRICS];
+	unsigned int level_count;
+};
+
+static const char *keep_text(const struct cutter *cutter, const char *text)
+{
+	return g_string_chunk_insert_const(cutter->interval->strings, text);
+}
+
+static void keep_symbol(const struct cutter *cutter, struct kprof_location *location)
+{
+	uint32_t *copy = &cutter->symbols[location->symbol];
+
+	if (location->symbol && !*copy) {
+		struct kprof_symbol symbol = *kprof_profile_symbol(cutter->whole, location->symbol);
+		const char *build_id = g_hash_table_lookup(cutter->whole->build_ids, symbol.image);
+
+		symbol.name = keep_text(cutter, symbol.name);
+		symbol.image = keep_text(cutter, symbol.image);
+		if (build_id)
+			g_hash_table_insert(cutter->interval->build_ids, (char *)symbol.image,
+					    (char *)keep_text(cutter, build_id));
+		*copy = cutter->interval->symbols->len;
+		g_array_append_val(cutter->interval->symbols, symbol);
+	}
+	location->symbol = *copy;
+}
+
+static struct kprof_weight_row weight_since(const struct cutter *cutter,
+					    const struct kprof_cpu_profile *now,
+					    const struct kprof_cpu_profile *mark, uint32_t id)
+{
+	const struct kprof_path_row *path = kprof_cpu_path(now, id);
+	struct kprof_weight_row row = *kprof_cpu_weight(now, id);
+
+	if (id >= mark->weights->len)
+		return row;
+	for (unsigned int i = 0; i < cutter->level_count; i++)
+		if (kprof_metric_weighs(&cutter->levels[i], path))
+			return row;
+	row.count -= kprof_cpu_weight(mark, id)->count;
+	/* A bucket's weight is its longest duration, not a sum. */
+	if (path->kind != KPROF_PATH_LATENCY)
+		row.weight -= kprof_cpu_weight(mark, id)->weight;
+	else if (!row.count)
+		row.weight = 0;
+	return row;
+}
+
+static void cut_paths(const struct cutter *cutter, const struct kprof_cpu_profile *now,
+		      const struct kprof_cpu_profile *mark, struct kprof_cpu_profile *cut)
+{
+	/* First whether a path is needed, then where its copy is. */
+	g_autofree uint32_t *copies = g_new0(uint32_t, now->paths->len + 1);
+
+	for (uint32_t id = now->paths->len; id-- > 1;) {
+		struct kprof_weight_row row = weight_since(cutter, now, mark, id);
+
+		if (copies[id] || row.weight || row.count)
+			copies[id] = copies[kprof_cpu_path(now, id)->parent] = true;
+	}
+	copies[0] = kprof_cpu_add_path(cut, &(struct kprof_path_row){ 0 });
+	for (uint32_t id = 1; id < now->paths->len; id++) {
+		struct kprof_path_row path = *kprof_cpu_path(now, id);
+
+		if (!copies[id])
+			continue;
+		path.parent = copies[path.parent];
+		if (kprof_path_has_code(&path))
+			keep_symbol(cutter, &path.code);
+		if (path.kind == KPROF_PATH_CALL)
+			keep_symbol(cutter, &path.site);
+		copies[id] = kprof_cpu_add_path(cut, &path);
+		*kprof_cpu_weight(cut, copies[id]) = weight_since(cutter, now, mark, id);
+	}
+}
+
+/* Errors, memory and the calibration describe a state, and stay. */
+static struct kprof_cpu_row counts_since(struct kprof_cpu_row row, const struct kprof_cpu_row *mark)
+{
+	row.active_ns -= mark->active_ns;
+	row.cut -= mark->cut;
+	row.ring_dropped = 0;
+	row.calls.entries -= mark->calls.entries;
+	row.calls.returns -= mark->calls.returns;
+	row.calls.open -= mark->calls.open;
+	row.calls.missed -= mark->calls.missed;
+	row.calls.kernel_cycles -= mark->calls.kernel_cycles;
+	row.calls.slow_cycles -= mark->calls.slow_cycles;
+	row.unwinds.slow -= mark->unwinds.slow;
+	row.unwinds.checked -= mark->unwinds.checked;
+	row.unwinds.mismatched -= mark->unwinds.mismatched;
+	for (unsigned int i = 0; i < KPROF_MAX_EVENTS; i++) {
+		row.events[i].produced -= mark->events[i].produced;
+		row.events[i].lost -= mark->events[i].lost;
+		row.events[i].in_hook -= mark->events[i].in_hook;
+		row.events[i].throttled -= mark->events[i].throttled;
+		row.events[i].counted -= mark->events[i].counted;
+		row.events[i].enabled_ns -= mark->events[i].enabled_ns;
+		row.events[i].running_ns -= mark->events[i].running_ns;
+	}
+	return row;
+}
+
+static void describe(const struct cutter *cutter, const struct kprof_profile *mark)
+{
+	struct kprof_profile *interval = cutter->interval;
+
+	interval->capture = cutter->whole->capture;
+	interval->capture.start_ns += mark->capture.duration_ns;
+	interval->capture.duration_ns -= mark->capture.duration_ns;
+	interval->host = keep_text(cutter, cutter->whole->host);
+	interval->kernel_release = keep_text(cutter, cutter->whole->kernel_release);
+	for (unsigned int i = 0; i < interval->capture.event_count; i++)
+		interval->event_names[i] = keep_text(cutter, cutter->whole->event_names[i]);
+}
+
+struct kprof_profile *kprof_interval_new(const struct kprof_profile *whole,
+					 struct kprof_profile *mark)
+{
+	g_autofree uint32_t *symbols = g_new0(uint32_t, whole->symbols->len);
+	struct cutter cutter = { .whole = whole, .interval = kprof_profile_new(), .symbols = symbols };
+
+	for (unsigned int i = 0; i < kprof_metric_count(whole); i++)
+		if (kprof_metric(whole, i).is_level)
+			cutter.levels[cutter.level_count++] = kprof_metric(whole, i);
+	describe(&cutter, mark);
+	kprof_for_each_cpu(cpu, whole) {
+		const struct kprof_cpu_profile *before = kprof_profile_cpu(mark, cpu->counts.cpu);
+		struct kprof_cpu_profile *cut = kprof_profile_cpu(cutter.interval, cpu->counts.cpu);
+
+		cut_paths(&cutter, cpu, before, cut);
+		cut->counts = counts_since(cpu->counts, &before->counts);
+		cut->counts.paths = cut->paths->len;
+	}
+	return cutter.interval;
+}
+
+void kprof_interval_mark(struct kprof_profile *mark, const struct kprof_profile *whole)
+{
+	mark->capture = whole->capture;
+	kprof_for_each_cpu(cpu, whole) {
+		struct kprof_cpu_profile *marked = kprof_profile_cpu(mark, cpu->counts.cpu);
+
+		marked->counts = cpu->counts;
+		g_array_append_vals(g_array_set_size(marked->weights, 0), cpu->weights->data,
+				    cpu->weights->len);
+	}
+}
