@@ -120,6 +120,8 @@ TEST(record_runs_a_command_and_passes_on_its_status)
 	EXPECT_CONTAINS("load_elf_binary", outcome.out);
 	EXPECT_EXACTLY(2, number(run_json("kprofctl report --json"), "/functions/0/calls"));
 
+	EXPECT_EQ(128 + SIGKILL, try_run("kprofctl record -- sh -c 'kill -KILL $$'").status);
+
 	run("kprofctl record -d 1500ms");
 	EXPECT_NEAR(1.5e9, number(run_json("kprofctl report --json"), "/duration_ns"), 1e8);
 	EXPECT_STREQ("no capture\n", run("kprofctl status"));
@@ -143,6 +145,55 @@ TEST(record_ends_cleanly_on_sigint_and_stops_on_sigkill)
 	report = run_json("kprofctl report --json kill.data");
 	EXPECT_TRUE(has_note(report, "the file is cut"));
 	EXPECT_GT(number(report, "/samples"), 3000);
+}
+
+TEST(a_killed_recorder_loses_about_a_second)
+{
+	struct json_object *file, *kernel;
+	pid_t recorder;
+
+	load_kprof();
+	recorder = run_in_background("kprofctl record --hz 10M --only 'fixture_*' -o killed.data 2>/dev/null");
+	wait_until("test -e killed.data");
+	fixture(FIXTURE_LADDER, 9);
+	usleep(3500000);
+	finish(recorder, SIGKILL);
+
+	EXPECT_STREQ("", run("cat " TRACING "enabled_functions"));
+	file = run_json("kprofctl report --json killed.data");
+	kernel = run_json("kprofctl dump >/dev/null && kprofctl report --json");
+	EXPECT_EXACTLY(9, number(function(file, "fixture_10"), "/calls"));
+	EXPECT_EXACTLY(9, number(function(kernel, "fixture_10"), "/calls"));
+	EXPECT_NEAR(0.6e9, number(kernel, "/duration_ns") - number(file, "/duration_ns"), 0.6e9);
+}
+
+TEST(a_disk_that_fills_under_record_loses_nothing)
+{
+	pid_t recorder;
+
+	load_kprof();
+	run("mkdir small && mount -t tmpfs -o size=1M none small && echo old >small/a.data");
+	recorder = run_in_background("kprofctl record --hz 10M --only 'fixture_*' -e timer -o small/a.data 2>log");
+	wait_until("test -e small/a.data.old");
+	fixture(FIXTURE_LADDER, 8);
+	try_run("cat /dev/zero >small/filler");
+
+	EXPECT_EQ(1, finish(recorder, 0));
+	EXPECT_CONTAINS("still in the kernel for 'kprofctl dump': cannot write small/a.data: No space",
+			run("cat log"));
+	EXPECT_STREQ("old\n", run("cat small/a.data.old"));
+	EXPECT_TRUE(has_note(run_json("kprofctl report --json small/a.data"), "the file is cut"));
+
+	EXPECT_TRUE(is_refused("No space left", "kprofctl dump -o small/a.data"));
+	EXPECT_TRUE(is_refused("never saved", "kprofctl start"));
+	EXPECT_STREQ("old\n", run("cat small/a.data.old && umount small"));
+	EXPECT_EXACTLY(8, number(function(stop_and_report(), "fixture_10"), "/calls"));
+}
+
+TEST(the_module_and_the_tool_have_one_version)
+{
+	load_kprof();
+	EXPECT_STREQ(run("kprofctl --version"), run("echo kprofctl $(cat /sys/module/kprof/version)"));
 }
 
 static int refusal_of(struct kprof_link *link)
