@@ -1,15 +1,20 @@
 # SPDX-License-Identifier: GPL-2.0
 #
 #   make [KDIR=...]                 kprof.ko and kprofctl
+#   make install [PREFIX=]          all but the module; takes DESTDIR; also uninstall
+#   make install-dkms [KVER=]       the module, through DKMS; install-module does without
+#   make deb                        packages of both, in build/deb
 #   make demo                       profile a stock kernel in QEMU
 #   make check [KERNEL=] [TEST=]    the tests; TEST is PROGRAM or PROGRAM:CASE
 #   make check-all                  also check-consumers (of the exports) and check-packages
 #   make torture                    hours of abuse, on debug and real-time kernels too
+#   make fuzz [TEST=] [SECS=]       TEST is arguments or reader; briefly, without SECS
 #   make bench [KERNEL=] [BENCH=]   costs beside other profilers'; KERNEL=host on this machine
 #   make lint
-#   make deps                       install what 'make' needs, on Debian 12
+#   make deps                       install what 'make' and 'make install' need, on Debian 12
 
-KDIR ?= /lib/modules/$(shell uname -r)/build
+KVER ?= $(shell uname -r)
+KDIR ?= /lib/modules/$(KVER)/build
 MAKEFLAGS += --no-print-directory
 
 all: kprof.ko kprofctl
@@ -23,8 +28,10 @@ kprofctl: FORCE
 	$(MAKE) -C tools
 	@cmp -s build/tools/kprofctl $@ || install build/tools/kprofctl $@
 
+include packaging/install.mk
+
 deps:
-	@selftests/guest/install-packages build
+	@selftests/guest/install-packages build install
 
 demo:
 	@selftests/demo $(KERNEL)
@@ -38,6 +45,9 @@ check-all check-consumers check-packages: check-%:
 torture:
 	@selftests/torture/run '$(KERNEL)' '$(TEST)'
 
+fuzz:
+	@selftests/fuzz/run '$(TEST)' '$(SECS)'
+
 bench:
 	@selftests/bench/run '$(KERNEL)' $(BENCH)
 
@@ -48,4 +58,5 @@ clean:
 	rm -rf build kprofctl kprof.ko *.o .*.o kprof.mod* .*.cmd Module.symvers modules.order
 	find kmod \( -name '*.o' -o -name '.*.cmd' -o -name '.*.o.d' \) -delete
 
-.PHONY: all deps demo check check-all check-consumers check-packages torture bench lint clean FORCE
+.PHONY: all deps demo check check-all check-consumers check-packages torture fuzz bench lint clean \
+	FORCE

@@ -33,8 +33,9 @@ static bool explain_absence(GError **error)
 				  "the kprof module answers only in the initial network namespace; run kprofctl outside the container");
 	if (is_locked_down())
 		return kprof_fail(error,
-				  "the kprof module is not loaded, and kernel lockdown (Secure Boot) accepts only signed ones: sign kprof.ko with the kernel's scripts/sign-file and a key enrolled by 'mokutil --import', then run 'insmod kprof.ko'");
-	return kprof_fail(error, "the kprof module is not loaded; run 'insmod kprof.ko' as root");
+				  "the kprof module is not loaded, and kernel lockdown (Secure Boot) accepts only signed ones: enrol DKMS's key with 'mokutil --import /var/lib/dkms/mok.pub', or sign kprof.ko with the kernel's scripts/sign-file and an enrolled key");
+	return kprof_fail(error,
+			  "the kprof module is not loaded; run 'insmod kprof.ko' as root or, if it is installed, 'modprobe kprof' to see why it did not load");
 }
 
 static bool connect_to_module(struct kprof_link *link, GError **error)
@@ -43,6 +44,7 @@ static bool connect_to_module(struct kprof_link *link, GError **error)
 
 	if (err)
 		return kprof_fail(error, "cannot open a netlink socket: %s", nl_geterror(err));
+	/* Asking for a family by name makes the kernel load the module that has its alias. */
 	link->family = genl_ctrl_resolve(link->socket, KPROF_GENL_NAME);
 	if (link->family < 0)
 		return explain_absence(error);
