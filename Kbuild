@@ -26,6 +26,11 @@ kprof-untraced += exact/engine exact/hook exact/shadow exact/pool exact/seed exa
 kprof-flags += -DCONFIG_KPROF_EXACT
 endif
 
+ifeq ($(CONFIG_KRETPROBES)$(sort $(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) $(CONFIG_DYNAMIC_FTRACE_WITH_REGS)),yy)
+kprof-untraced += $(addprefix alloc/,engine events frees returns ledger live sites frames arena)
+kprof-flags += -DCONFIG_KPROF_ALLOC
+endif
+
 kprof-y := $(patsubst %,kmod/%.o,$(kprof-traced) $(kprof-untraced))
 $(foreach name,$(kprof-untraced),$(eval CFLAGS_REMOVE_kmod/$(name).o := $(CC_FLAGS_FTRACE)))
 

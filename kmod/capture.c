@@ -3,6 +3,7 @@
 #include <linux/security.h>
 #include <linux/slab.h>
 
+#include "alloc/alloc.h"
 #include "capture.h"
 #include "cpus.h"
 #include "exact/exact.h"
@@ -27,6 +28,14 @@ static int check_request(const struct kprof_request *request)
 	if (security_locked_down(LOCKDOWN_PERF))
 		return kprof_refuse(extack, NULL, -EPERM,
 				    "kernel lockdown is in confidentiality mode, which forbids profiling; boot with lockdown=integrity");
+	if (request->alloc && !IS_ENABLED(CONFIG_KPROF_ALLOC))
+		return kprof_refuse(extack, NULL, -EOPNOTSUPP,
+				    "--alloc needs CONFIG_KRETPROBES and dynamic ftrace with arguments");
+	if (request->alloc && (exact || request->event_count))
+		return kprof_refuse(extack, NULL, -EINVAL,
+				    "--alloc is an engine of its own, and runs beside no other");
+	if (request->max_live && !request->alloc)
+		return kprof_refuse(extack, NULL, -EINVAL, "--max-live needs --alloc");
 	if (exact && !IS_ENABLED(CONFIG_KPROF_EXACT))
 		return kprof_refuse(extack, NULL, -EOPNOTSUPP,
 				    "rates above 100 kHz need the exact engine, which needs x86-64 and CONFIG_FUNCTION_GRAPH_TRACER");
@@ -57,6 +66,8 @@ static struct kprof_capture *create(const struct kprof_request *request)
 		return NULL;
 	capture->id = ++last_id;
 	capture->state = KPROF_STATE_RUNNING;
+	capture->engine_id = request->alloc ? KPROF_ENGINE_ALLOC :
+			     exact ? KPROF_ENGINE_EXACT : KPROF_ENGINE_SAMPLE;
 	capture->binding = request->binding;
 	capture->saved = request->binding == KPROF_BINDING_DISCARD;
 	capture->hz = request->hz;
@@ -68,7 +79,9 @@ static struct kprof_capture *create(const struct kprof_request *request)
 	capture->timeline = request->timeline && request->binding != KPROF_BINDING_DISCARD;
 	if (IS_ENABLED(CONFIG_KPROF_EXACT) && exact)
 		capture->engines[capture->engine_count++] = &kprof_exact_engine;
-	if (!exact || request->event_count)
+	if (IS_ENABLED(CONFIG_KPROF_ALLOC) && request->alloc)
+		capture->engines[capture->engine_count++] = &kprof_alloc_engine;
+	if (!capture->engine_count || request->event_count)
 		capture->engines[capture->engine_count++] = &kprof_sample_engine;
 
 	xa_init(&capture->cpus);

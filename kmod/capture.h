@@ -35,11 +35,14 @@ struct kprof_request {
 	const struct nlattr *cpu_mask;
 	const struct nlattr *pid;
 	const struct nlattr *cgroup_fd;
+	const struct nlattr *own_name;
 	u32 hz;
 	u32 period;
 	u32 ring_bytes;
 	u32 max_paths;
 	u32 rate_limit;
+	u32 max_live;
+	bool alloc;
 	bool timeline;
 	enum kprof_binding binding;
 	u32 owner_portid;	/* 0 unless the capture is bound to a socket */
@@ -62,6 +65,8 @@ struct kprof_cpu {
 	struct kprof_sampler *sampler;
 	struct kprof_call_counts calls;
 	struct kprof_costs costs;
+	struct kprof_alloc_counts allocs;
+	size_t engine_bytes;
 	unsigned int id;
 	int error;
 	bool armed;		/* cleared when the CPU goes offline */
@@ -79,6 +84,8 @@ struct kprof_engine {
 	void (*cpu_start)(struct kprof_cpu *cpu);
 	void (*cpu_stop)(struct kprof_cpu *cpu);
 	void (*cpu_report)(struct kprof_cpu *cpu, struct kprof_cpu_row *row);
+	/* Optional: brings the trees and counts of a running capture up to date for a reader. */
+	void (*settle)(struct kprof_capture *capture);
 	/* Optional: refills what the engine's hot paths draw on. */
 	void (*replenish)(void);
 	void (*detach)(struct kprof_capture *capture);
@@ -87,6 +94,7 @@ struct kprof_engine {
 struct kprof_capture {
 	u32 id;
 	enum kprof_state state;
+	enum kprof_engine_id engine_id;
 	enum kprof_binding binding;
 	bool saved;
 	u64 start_ns;
@@ -98,6 +106,7 @@ struct kprof_capture {
 	u32 max_paths;
 	u32 rate_limit;
 	u32 clock_khz;
+	u32 max_live;
 	bool narrowed;
 	bool timeline;
 	struct kprof_event events[KPROF_MAX_EVENTS];
@@ -105,7 +114,7 @@ struct kprof_capture {
 	int pmu_error;
 	struct kprof_scope scope;
 
-	/* The exact engine, the sampler, or both in that order. */
+	/* The one that engine_id names, and beside the exact engine perhaps the sampler. */
 	const struct kprof_engine *engines[2];
 	unsigned int engine_count;
 

@@ -32,5 +32,22 @@ static inline void hrtimer_setup(struct hrtimer *timer,
 #define ftrace_regs_get_argument(fregs, n)	regs_get_kernel_argument(&(fregs)->regs, n)
 #endif
 
+/* Before 6.2, arm64 had the arguments only among all the registers. */
+#define KPROF_FTRACE_OPS_WITH_ARGUMENTS \
+	(IS_ENABLED(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) ? 0 : FTRACE_OPS_FL_SAVE_REGS)
+
+/* Before 6.3, kvfree_call_rcu() took the head's offset in the block, not the block. */
+static inline void *kvfree_call_rcu_pointer(unsigned long head, unsigned long second)
+{
+	return (void *)(head && second < PAGE_SIZE ? head - second : second);
+}
+
+/* 6.14 took the list away from the bulk page allocator. */
+#ifdef KPROF_HAVE_PAGE_BULK_LIST
+#define KPROF_PAGE_BULK_HAS_LIST	1
+#else
+#define KPROF_PAGE_BULK_HAS_LIST	0
+#endif
+
 #endif /* C */
 #endif

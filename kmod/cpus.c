@@ -6,9 +6,12 @@
 #include "cpus.h"
 #include "sample/sampler.h"
 
-/* One fork and exec meets about 10,000 new paths within a millisecond; one sample, a few. */
-#define EXACT_HEADROOM	(48 * KPROF_CHUNK_NODES)
-#define SAMPLE_HEADROOM	(8 * KPROF_CHUNK_NODES)
+static const u32 headrooms[] = {
+	[KPROF_ENGINE_EXACT] = KPROF_BURST_NODES,
+	[KPROF_ENGINE_SAMPLE] = 8 * KPROF_CHUNK_NODES,
+	/* It uses one CPU's tree, and gives that more. */
+	[KPROF_ENGINE_ALLOC] = KPROF_CHUNK_NODES / 2,
+};
 
 static enum cpuhp_state hotplug_state;
 
@@ -23,7 +26,7 @@ static void free_cpu(struct kprof_cpu *cpu)
 
 static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int id)
 {
-	u32 headroom = kprof_rate_is_exact(capture->hz) ? EXACT_HEADROOM : SAMPLE_HEADROOM;
+	u32 headroom = headrooms[capture->engine_id];
 	bool keeps_samples = capture->event_count && capture->binding != KPROF_BINDING_DISCARD;
 	struct kprof_cpu *cpu = kzalloc_node(sizeof(*cpu), GFP_KERNEL, cpu_to_node(id));
 

@@ -13,7 +13,7 @@
 		.range = &(struct netlink_range_validation){ low, high },	\
 	}
 
-static const struct nla_policy start_policy[KPROF_A_TIMELINE + 1] = {
+static const struct nla_policy start_policy[KPROF_A_OWN_NAME + 1] = {
 	[KPROF_A_HZ] = U32_RANGE(1, KPROF_MAX_HZ),
 	[KPROF_A_RING_BYTES] = U32_RANGE(KPROF_MIN_RING_BYTES, KPROF_MAX_RING_BYTES),
 	[KPROF_A_MAX_PATHS] = U32_RANGE(KPROF_MIN_PATHS, KPROF_MAX_PATHS),
@@ -30,6 +30,9 @@ static const struct nla_policy start_policy[KPROF_A_TIMELINE + 1] = {
 	[KPROF_A_RATE_LIMIT] = { .type = NLA_U32 },
 	[KPROF_A_BINDING] = NLA_POLICY_MAX(NLA_U32, KPROF_BINDING_DISCARD),
 	[KPROF_A_TIMELINE] = { .type = NLA_FLAG },
+	[KPROF_A_ALLOC] = { .type = NLA_FLAG },
+	[KPROF_A_MAX_LIVE] = U32_RANGE(1, KPROF_MAX_LIVE),
+	[KPROF_A_OWN_NAME] = { .type = NLA_NUL_STRING, .len = KPROF_TASK_NAME_LEN - 1 },
 };
 
 static const struct nla_policy control_policy[KPROF_A_ID + 1] = {
@@ -70,8 +73,8 @@ static bool put_description(struct sk_buff *skb, const struct kprof_capture *cap
 			return false;
 
 	return !(nla_put_u32(skb, KPROF_A_ID, capture->id) ||
-		 nla_put_u32(skb, KPROF_A_ENGINE, kprof_rate_is_exact(capture->hz) ?
-			     KPROF_ENGINE_EXACT : KPROF_ENGINE_SAMPLE) ||
+		 nla_put_u32(skb, KPROF_A_ENGINE, capture->engine_id) ||
+		 nla_put_u32(skb, KPROF_A_MAX_LIVE, capture->max_live) ||
 		 nla_put_u32(skb, KPROF_A_HZ, capture->hz) ||
 		 nla_put_u32(skb, KPROF_A_PERIOD, capture->period) ||
 		 nla_put_u32(skb, KPROF_A_RATE_LIMIT, capture->rate_limit) ||
@@ -129,6 +132,9 @@ static int parse_start(struct genl_info *info, struct kprof_request *request)
 	request->max_paths = nla_get_u32(attrs[KPROF_A_MAX_PATHS]);
 	request->period = optional_u32(attrs[KPROF_A_PERIOD]);
 	request->rate_limit = optional_u32(attrs[KPROF_A_RATE_LIMIT]);
+	request->max_live = optional_u32(attrs[KPROF_A_MAX_LIVE]);
+	request->own_name = attrs[KPROF_A_OWN_NAME];
+	request->alloc = attrs[KPROF_A_ALLOC];
 	request->timeline = attrs[KPROF_A_TIMELINE];
 	request->cpu_mask = attrs[KPROF_A_CPU_MASK];
 	request->pid = attrs[KPROF_A_PID];

@@ -166,6 +166,7 @@ bool kprof_symbols_retire_bpf(struct kprof_symbols *symbols)
 			retired = true;
 		}
 	}
+	WRITE_ONCE(symbols->generation, symbols->generation + retired);
 	return retired;
 }
 

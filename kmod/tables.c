@@ -79,6 +79,8 @@ static int open_table(struct netlink_callback *cb, struct cursor *cursor, bool r
 	int err;
 
 	if (cursor->table == KPROF_TABLE_CPUS) {
+		if (kprof_capture->state == KPROF_STATE_RUNNING && kprof_capture->engines[0]->settle)
+			kprof_capture->engines[0]->settle(kprof_capture);
 		cursor->end = count_cpus();
 		return 0;
 	}

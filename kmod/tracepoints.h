@@ -14,5 +14,8 @@ struct kprof_probe {
 
 int kprof_probe_attach(struct kprof_probe *probe);
 void kprof_probe_detach(struct kprof_probe *probe);
+/* All or none. */
+int kprof_probes_attach(struct kprof_probe *probes, unsigned int count);
+void kprof_probes_detach(struct kprof_probe *probes, unsigned int count);
 
 #endif

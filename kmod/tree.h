@@ -14,9 +14,13 @@
 #include <uapi/linux/kprof.h>
 
 #define KPROF_CHUNK_NODES	1024
+/* One fork and exec meets about 10,000 new paths within a millisecond. */
+#define KPROF_BURST_NODES	(48 * KPROF_CHUNK_NODES)
 
 /* No address or call has this key. */
 #define KPROF_KEY_RETIRED	1
+
+struct kprof_site;
 
 /*
  * The children of a node form a digital search tree: a lookup starts at
@@ -32,6 +36,7 @@ struct kprof_node {
 	union {
 		struct kprof_node *next_callee;
 		u64 name_tail;	/* of a task, whose key holds the first eight bytes */
+		struct kprof_site *site;	/* of the allocation engine's first leaf */
 	};
 	u32 id;
 	u32 parent;

@@ -50,15 +50,10 @@ static noinline void check_chain(struct kprof_sampler *sampler, struct pt_regs *
 
 static void unwind(struct kprof_sampler *sampler, struct pt_regs *regs, bool in_interrupt)
 {
-	kprof_chain_clear(&sampler->chain);
-	if (likely(kprof_unwind_fast(sampler->unwinder, regs, in_interrupt, &sampler->chain))) {
-		if (unlikely(READ_ONCE(check_unwinder)))
-			check_chain(sampler, regs, in_interrupt);
-		return;
-	}
-	sampler->unwinds.slow++;
-	kprof_chain_clear(&sampler->chain);
-	kprof_unwind_slow(sampler->unwinder, regs, in_interrupt, &sampler->chain);
+	if (unlikely(!kprof_unwind(sampler->unwinder, regs, in_interrupt, &sampler->chain)))
+		sampler->unwinds.slow++;
+	else if (unlikely(READ_ONCE(check_unwinder)))
+		check_chain(sampler, regs, in_interrupt);
 }
 
 /* Spares most searches of the tree, and the cache misses that they would take. */

@@ -41,6 +41,18 @@ static inline void kprof_chain_clear(struct kprof_chain *chain)
 	chain->truncated = false;
 }
 
+/* Returns whether the fast way served. */
+static __always_inline bool kprof_unwind(struct kprof_unwinder *unwinder, struct pt_regs *regs,
+					 bool in_interrupt, struct kprof_chain *chain)
+{
+	kprof_chain_clear(chain);
+	if (likely(kprof_unwind_fast(unwinder, regs, in_interrupt, chain)))
+		return true;
+	kprof_chain_clear(chain);
+	kprof_unwind_slow(unwinder, regs, in_interrupt, chain);
+	return false;
+}
+
 static inline bool kprof_chain_append(struct kprof_chain *chain, unsigned long address)
 {
 	if (unlikely(chain->depth == KPROF_MAX_CHAIN)) {

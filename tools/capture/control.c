@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <netlink/genl/genl.h>
+#include <sys/prctl.h>
 
 #include "control.h"
 #include "events.h"
@@ -33,6 +34,7 @@ static void take_description(struct nlattr **attrs, struct nlmsghdr *reply, void
 		.hz = get_u32(attrs[KPROF_A_HZ]),
 		.period = get_u32(attrs[KPROF_A_PERIOD]),
 		.clock_khz = get_u32(attrs[KPROF_A_CLOCK_KHZ]),
+		.max_live = get_u32(attrs[KPROF_A_MAX_LIVE]),
 		.pmu_error = get_u32(attrs[KPROF_A_PMU_ERROR]),
 		.rate_limit_at_start = get_u32(attrs[KPROF_A_RATE_LIMIT]),
 		.rate_limit = read_rate_limit(),
@@ -71,6 +73,19 @@ static void put_scope(struct kprof_link *link, struct nl_msg *request,
 	}
 }
 
+static void put_alloc(struct nl_msg *request, const struct kprof_settings *settings)
+{
+	char own_name[KPROF_TASK_NAME_LEN] = "";
+
+	if (settings->max_live)
+		nla_put_u32(request, KPROF_A_MAX_LIVE, settings->max_live);
+	if (!settings->alloc)
+		return;
+	prctl(PR_GET_NAME, own_name);
+	nla_put_flag(request, KPROF_A_ALLOC);
+	nla_put_string(request, KPROF_A_OWN_NAME, own_name);
+}
+
 bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *settings,
 			 enum kprof_binding binding, struct kprof_profile *profile, GError **error)
 {
@@ -82,6 +97,7 @@ bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *s
 	nla_put_u32(request, KPROF_A_RATE_LIMIT, read_rate_limit());
 	if (settings->period)
 		nla_put_u32(request, KPROF_A_PERIOD, settings->period);
+	put_alloc(request, settings);
 	if (settings->timeline)
 		nla_put_flag(request, KPROF_A_TIMELINE);
 	nla_put_u32(request, KPROF_A_BINDING, binding);

@@ -23,6 +23,8 @@ struct kprof_settings *kprof_settings_new(GOptionContext *context)
 		  "Sample on these events (cycles, or else the timer)", "EVENT,..." },
 		{ "period", 'c', 0, G_OPTION_ARG_FILENAME, &settings->period_text,
 		  "Sample once in this many events, instead of at a rate", "N" },
+		{ "alloc", 0, 0, G_OPTION_ARG_NONE, &settings->alloc,
+		  "Follow each allocation of kernel memory to its free", NULL },
 		{ "only", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings->only,
 		  "Exact engine: time only these functions", "GLOB,..." },
 		{ "skip", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &settings->skip,
@@ -35,6 +37,8 @@ struct kprof_settings *kprof_settings_new(GOptionContext *context)
 		  "Each CPU's ring of samples (4M) or of calls (up to 64M)", "SIZE" },
 		{ "max-paths", 0, 0, G_OPTION_ARG_FILENAME, &settings->max_paths_text,
 		  "The most call paths that each CPU keeps (2M)", "N" },
+		{ "max-live", 0, 0, G_OPTION_ARG_FILENAME, &settings->max_live_text,
+		  "--alloc: live blocks to have room for (one for each KiB of memory, up to 8M)", "N" },
 		G_OPTION_ENTRY_NULL
 	};
 
@@ -76,8 +80,15 @@ bool kprof_settings_resolve(struct kprof_settings *settings, GError **error)
 				  KPROF_MIN_RING_BYTES, KPROF_MAX_RING_BYTES, &settings->ring_bytes,
 				  error) ||
 	    !kprof_parse_quantity("--max-paths", settings->max_paths_text, KPROF_QUANTITY_COUNT,
-				  KPROF_MIN_PATHS, KPROF_MAX_PATHS, &settings->max_paths, error))
+				  KPROF_MIN_PATHS, KPROF_MAX_PATHS, &settings->max_paths, error) ||
+	    !kprof_parse_quantity("--max-live", settings->max_live_text, KPROF_QUANTITY_COUNT, 1,
+				  KPROF_MAX_LIVE, &settings->max_live, error))
 		return false;
+	if (settings->alloc && (settings->hz_text || settings->period || settings->event_names ||
+				settings->only || settings->skip || settings->latency ||
+				settings->timeline || settings->buffer_text))
+		return kprof_fail_usage(error,
+					"--alloc sees every allocation, and takes only -C, -p, --cgroup, --max-live and --max-paths");
 	if (settings->period && settings->hz_text && settings->hz <= KPROF_MAX_SAMPLE_HZ)
 		return kprof_fail_usage(error, "--hz and -c both set how often to sample; give one");
 
@@ -93,7 +104,8 @@ bool kprof_settings_given(const struct kprof_settings *settings)
 	return settings->hz_text || settings->period_text || settings->buffer_text ||
 	       settings->max_paths_text || settings->event_names || settings->only ||
 	       settings->skip || settings->scope.cpus_text || settings->scope.pid_text ||
-	       settings->scope.cgroup_text || settings->latency || settings->timeline;
+	       settings->scope.cgroup_text || settings->latency || settings->timeline ||
+	       settings->alloc || settings->max_live_text;
 }
 
 /* Rows are released one drain late, so a ring holds two intervals; two more are slack. */
@@ -117,6 +129,7 @@ void kprof_settings_free(struct kprof_settings *settings)
 	g_free(settings->period_text);
 	g_free(settings->buffer_text);
 	g_free(settings->max_paths_text);
+	g_free(settings->max_live_text);
 	g_strfreev(settings->event_names);
 	g_strfreev(settings->only);
 	g_strfreev(settings->skip);

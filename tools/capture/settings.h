@@ -12,16 +12,19 @@ struct kprof_settings {
 	char *period_text;
 	char *buffer_text;
 	char *max_paths_text;
+	char *max_live_text;
 	char **event_names;
 	char **only;
 	char **skip;
 	char **latency;
 	gboolean timeline;
+	gboolean alloc;
 
 	uint64_t hz;
 	uint64_t period;	/* 0 unless fixed */
 	uint64_t ring_bytes;
 	uint64_t max_paths;
+	uint64_t max_live;	/* 0 leaves it to the module */
 	struct kprof_events events;
 	struct kprof_scope scope;
 };

@@ -31,6 +31,7 @@ const struct kprof_command kprof_start_command = {
 	.examples = "  kprofctl start --hz 10M                     time every kernel call\n"
 		    "  kprofctl start --hz 10M --only 'tcp_*'      only these, at far less cost\n"
 		    "  kprofctl start                              sample 4000 times a second\n"
+		    "  kprofctl start --alloc                      who allocates, holds and leaks\n"
 		    "  kprofctl start -e cache-misses -c 10k -C 2  one event on one CPU",
 	.run = run_start,
 };

@@ -105,6 +105,8 @@ static bool apply(const struct kprof_filters *filters, struct kprof_input *input
 
 		if (!filters->patterns[facet])
 			continue;
+		if (!kprof_facet_check(from, facet, error))
+			return false;
 		kept = kprof_profile_select(from, facet, filters->patterns[facet]);
 		if (!kept->cpus->len)
 			return refuse_filter(path, from, facet, filters->patterns[facet][0], error);

@@ -2,6 +2,7 @@
 #include "debug/images.h"
 #include "input.h"
 #include "model/match.h"
+#include "report/alloc.h"
 #include "report/columns.h"
 #include "report/gprof.h"
 #include "util/quantity.h"
@@ -14,7 +15,7 @@ static const char *const orders[] = { "caller", "callee", NULL };
 /* The options as they were typed. */
 struct request {
 	char *input, *view, *event, *top, *group_by;
-	char *sort, *threshold, *format, *order, *depth, *units;
+	char *sort, *threshold, *format, *order, *depth, *units, *sort_by;
 	char **functions, **excluded, **focus;
 	gboolean json, reverse;
 	struct kprof_search search;
@@ -26,16 +27,23 @@ static bool is_given(const GOptionEntry *option)
 						  *(void **)option->arg_data != NULL;
 }
 
+static bool takes(const struct kprof_view *view, const char *option)
+{
+	g_auto(GStrv) options = g_strsplit(view->options, " ", -1);
+
+	return g_strv_contains((const char **)options, option);
+}
+
 static const struct kprof_view *parse(struct kprof_invocation *invocation, struct request *request,
 				      GError **error)
 {
 	const GOptionEntry common[] = {
 		KPROF_INPUT_OPTION(&request->input),
 		{ "view", 0, 0, G_OPTION_ARG_FILENAME, &request->view,
-		  "flat (the default), images, graph, fractal, chains, gprof, latency or samples", "VIEW" },
+		  "flat (the default), images, graph, fractal, chains, gprof, latency, samples or alloc", "VIEW" },
 		KPROF_JSON_OPTION(&request->json),
 		{ "event", 'e', 0, G_OPTION_ARG_FILENAME, &request->event,
-		  "Rank by this event (the first)", "EVENT" },
+		  "Rank by this event, or figure of allocations (the first)", "EVENT" },
 		{ "top", 0, 0, G_OPTION_ARG_FILENAME, &request->top, "Show only the first rows", "N" },
 		{ "group-by", 0, 0, G_OPTION_ARG_FILENAME, &request->group_by,
 		  "One report for each image, task, cpu or context", "KEY" },
@@ -56,11 +64,14 @@ static const struct kprof_view *parse(struct kprof_invocation *invocation, struc
 		  "Columns, from v s S p P q Q n l L i I d h", "LETTERS" },
 		{ "order", 0, 0, G_OPTION_ARG_FILENAME, &request->order,
 		  "Trees: begin at the outermost caller (the default) or the callee", "caller|callee" },
-		{ "depth", 0, 0, G_OPTION_ARG_FILENAME, &request->depth, "Trees: the most levels", "N" },
+		{ "depth", 0, 0, G_OPTION_ARG_FILENAME, &request->depth,
+		  "Trees: the most levels; alloc: the frames to group by", "N" },
 		{ "focus", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &request->focus,
 		  "Trees: begin at this function", "[IMAGE:]GLOB" },
 		{ "units", 0, 0, G_OPTION_ARG_FILENAME, &request->units,
 		  "gprof: time per call in s, ms, us, ns or ps", "UNIT" },
+		{ "sort-by", 0, 0, G_OPTION_ARG_FILENAME, &request->sort_by,
+		  "alloc: max-bytes-live (the default), tot-bytes-allocd, max-blocks-live, tot-blocks-allocd or end-bytes-live", "KEY" },
 		G_OPTION_ENTRY_NULL
 	};
 	const struct kprof_view *view;
@@ -69,11 +80,13 @@ static const struct kprof_view *parse(struct kprof_invocation *invocation, struc
 	if (!kprof_parse(invocation, of_some_views, error) ||
 	    !kprof_input_path(invocation, &request->input, error))
 		return NULL;
+	if (!request->view && request->sort_by)
+		request->view = g_strdup(kprof_alloc_view.name);
 	if (!request->view && (request->focus || request->order || request->depth))
 		request->view = g_strdup(kprof_graph_view.name);
 	view = kprof_view_find(request->view, error);
 	for (const GOptionEntry *option = of_some_views; view && option->long_name; option++) {
-		if (is_given(option) && !strstr(view->options, option->long_name)) {
+		if (is_given(option) && !takes(view, option->long_name)) {
 			(void)kprof_fail_usage(error, "--view %s does not take --%s", view->name,
 					       option->long_name);
 			return NULL;
@@ -95,6 +108,8 @@ static bool resolve(struct request *request, const struct kprof_view *view,
 				  &branches->max_depth, error) ||
 	    !kprof_parse_percent("--threshold", request->threshold, &report->min_percent, error) ||
 	    !kprof_parse_choice("--sort", request->sort, sort_keys, &sort, error) ||
+	    !kprof_parse_choice("--sort-by", request->sort_by, kprof_site_orders,
+				&report->site_order, error) ||
 	    !kprof_parse_choice("--order", request->order, orders, &order, error) ||
 	    !kprof_parse_choice("--units", request->units, kprof_gprof_units, &unit, error) ||
 	    !kprof_parse_choice("--group-by", request->group_by, kprof_facet_names, &facet, error) ||
@@ -128,7 +143,7 @@ static void clear_request(struct request *request)
 	void *texts[] = {
 		request->input, request->view, request->event, request->top, request->group_by,
 		request->sort, request->threshold, request->format, request->order, request->depth,
-		request->units,
+		request->units, request->sort_by,
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -154,6 +169,7 @@ static bool run_report(struct kprof_invocation *invocation, GError **error)
 		return false;
 	input = kprof_input_read(request.input, filters, view->needs_samples, error);
 	if (!input || (view->check && !view->check(input->profile, error)) ||
+	    (report.grouped && !kprof_facet_check(input->profile, report.group_by, error)) ||
 	    !kprof_model_find_metric(input->model, request.event, &report.metric, error) ||
 	    !kprof_match_check(request.functions, input->model, error) ||
 	    !kprof_match_check(request.focus, input->model, error))
@@ -178,6 +194,7 @@ const struct kprof_command kprof_report_command = {
 		    "  kprofctl report --view graph --focus vfs_write --depth 3\n"
 		    "  kprofctl report --view graph --order callee      who calls the hottest\n"
 		    "  kprofctl report --group-by task --top 5\n"
+		    "  kprofctl report --view alloc --sort-by end-bytes-live    leaks\n"
 		    "  kprofctl report --format hvspnd --function tcp_ack\n"
 		    "  kprofctl report -i before.data --json | jq '.functions[0]'",
 	.run = run_report,

@@ -20,6 +20,7 @@ static const struct field capture_fields[] = {
 	FIELD(kprof_description, "hz", hz),
 	FIELD(kprof_description, "period", period),
 	FIELD(kprof_description, "clock_khz", clock_khz),
+	FIELD(kprof_description, "max_live", max_live),
 	FIELD(kprof_description, "pmu_error", pmu_error),
 	FIELD(kprof_description, "rate_limit_at_start", rate_limit_at_start),
 	FIELD(kprof_description, "rate_limit", rate_limit),
@@ -61,6 +62,13 @@ static const struct field cpu_fields[] = {
 	FIELD(kprof_cpu_row, "slow_unwinds", unwinds.slow),
 	FIELD(kprof_cpu_row, "checked_unwinds", unwinds.checked),
 	FIELD(kprof_cpu_row, "mismatched_unwinds", unwinds.mismatched),
+	FIELD(kprof_cpu_row, "allocations", allocs.allocations),
+	FIELD(kprof_cpu_row, "frees", allocs.frees),
+	FIELD(kprof_cpu_row, "untracked", allocs.untracked),
+	FIELD(kprof_cpu_row, "missed_allocator_calls", allocs.missed),
+	FIELD(kprof_cpu_row, "unseen_frees", allocs.unseen_frees),
+	FIELD(kprof_cpu_row, "slow_alloc_unwinds", allocs.slow_unwinds),
+	FIELD(kprof_cpu_row, "peak_ns", allocs.peak_ns),
 	{ 0 }
 };
 
@@ -180,6 +188,20 @@ static bool decode_cpus(struct kprof_profile *profile, struct json_object *root)
 	return true;
 }
 
+static bool suits_its_engine(const struct kprof_description *capture)
+{
+	switch (capture->engine) {
+	case KPROF_ENGINE_SAMPLE:
+		return capture->event_count;
+	case KPROF_ENGINE_EXACT:
+		return capture->clock_khz;
+	case KPROF_ENGINE_ALLOC:
+		return !capture->event_count;
+	default:
+		return false;
+	}
+}
+
 static bool decode(struct kprof_profile *profile, struct json_object *root)
 {
 	struct json_object *build_ids = json_object_object_get(root, "build_ids"), *object;
@@ -206,8 +228,7 @@ static bool decode(struct kprof_profile *profile, struct json_object *root)
 		profile->event_names[i] = get_text(profile, object, "name");
 		capture->event_count = i + 1;
 	}
-	if (capture->engine == KPROF_ENGINE_EXACT ? !capture->clock_khz :
-	    capture->engine != KPROF_ENGINE_SAMPLE || !capture->event_count)
+	if (!suits_its_engine(capture))
 		return false;
 	capture->timeline &= kprof_profile_is_exact(profile);
 	return decode_cpus(profile, root);

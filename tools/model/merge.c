@@ -51,7 +51,7 @@ static bool check_fit(const struct kprof_profile *sum, struct addend *addend, GE
 	const struct kprof_description *capture = &addend->profile->capture;
 
 	if (capture->engine != sum->capture.engine)
-		return kprof_fail(error, "one is from the sampler and one from the exact engine");
+		return kprof_fail(error, "they are from different engines");
 	if (!match_events(sum, addend))
 		return kprof_fail(error, "they sample different events");
 	if (capture->narrowed != sum->capture.narrowed)
@@ -191,7 +191,7 @@ static void add_cpu(struct kprof_merger *merger, const struct addend *addend,
 		struct kprof_path_row path = *kprof_cpu_path(cpu, id);
 
 		path.parent = paths[path.parent];
-		if (path.kind == KPROF_PATH_SAMPLE)
+		if (path.kind == KPROF_PATH_SAMPLE && !kprof_profile_is_alloc(addend->profile))
 			path.event = addend->events[path.event];
 		if (kprof_path_has_code(&path)) {
 			path.code.symbol = addend->symbols[path.code.symbol];

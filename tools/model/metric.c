@@ -1,8 +1,21 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "metric.h"
 
+static const struct {
+	const char *name;
+	bool is_level;
+} figures[] = {
+	[KPROF_FIGURE_TOTAL] = { "tot-bytes-allocd", false },
+	[KPROF_FIGURE_AT_END] = { "end-bytes-live", true },
+	[KPROF_FIGURE_AT_PEAK] = { "peak-bytes-live", true },
+	[KPROF_FIGURE_MAX] = { "max-bytes-live", true },
+	[KPROF_FIGURE_GRANTED] = { "tot-bytes-granted", false },
+};
+
 unsigned int kprof_metric_count(const struct kprof_profile *profile)
 {
+	if (kprof_profile_is_alloc(profile))
+		return G_N_ELEMENTS(figures);
 	return kprof_profile_is_exact(profile) + profile->capture.event_count;
 }
 
@@ -10,6 +23,14 @@ struct kprof_metric kprof_metric(const struct kprof_profile *profile, unsigned i
 {
 	int event = (int)index - kprof_profile_is_exact(profile);
 
+	if (kprof_profile_is_alloc(profile))
+		return (struct kprof_metric){
+			.name = figures[index].name,
+			.event = event,
+			.is_bytes = true,
+			.is_level = figures[index].is_level,
+			.count_name = "blocks",
+		};
 	if (event == KPROF_EXACT_TIME)
 		return (struct kprof_metric){
 			.name = "time",

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What a profile has measured: the exact engine's time, if it ran, and then each event. */
+/*
+ * What a profile has measured: the exact engine's time, if it ran, and then each event.
+ * Of allocations, those figures that are bytes and blocks.
+ */
 #ifndef KPROF_METRIC_H
 #define KPROF_METRIC_H
 

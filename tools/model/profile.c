@@ -96,6 +96,17 @@ static void add_event_counts(struct kprof_event_counts *sum, const struct kprof_
 	sum->error = MAX(sum->error, more->error);
 }
 
+static void add_alloc_counts(struct kprof_alloc_counts *sum, const struct kprof_alloc_counts *more)
+{
+	sum->allocations += more->allocations;
+	sum->frees += more->frees;
+	sum->untracked += more->untracked;
+	sum->missed += more->missed;
+	sum->unseen_frees += more->unseen_frees;
+	sum->slow_unwinds += more->slow_unwinds;
+	sum->peak_ns = MAX(sum->peak_ns, more->peak_ns);
+}
+
 void kprof_counts_add(struct kprof_cpu_row *sum, const struct kprof_cpu_row *more)
 {
 	const struct kprof_call_counts *calls = &more->calls;
@@ -115,6 +126,7 @@ void kprof_counts_add(struct kprof_cpu_row *sum, const struct kprof_cpu_row *mor
 	sum->calls.cost_cycles += calls->cost_cycles;
 	sum->calls.off_timeline += calls->off_timeline;
 	sum->calls.spread_cycles = MAX(sum->calls.spread_cycles, calls->spread_cycles);
+	add_alloc_counts(&sum->allocs, &more->allocs);
 	sum->unwinds.slow += more->unwinds.slow;
 	sum->unwinds.checked += more->unwinds.checked;
 	sum->unwinds.mismatched += more->unwinds.mismatched;

@@ -17,6 +17,7 @@ struct kprof_description {
 	uint32_t hz;
 	uint32_t period;
 	uint32_t clock_khz;
+	uint32_t max_live;
 	uint32_t pmu_error;
 	uint32_t rate_limit_at_start;	/* perf_event_max_sample_rate */
 	uint32_t rate_limit;
@@ -89,6 +90,11 @@ struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile);
 static inline bool kprof_profile_is_exact(const struct kprof_profile *profile)
 {
 	return profile->capture.engine == KPROF_ENGINE_EXACT;
+}
+
+static inline bool kprof_profile_is_alloc(const struct kprof_profile *profile)
+{
+	return profile->capture.engine == KPROF_ENGINE_ALLOC;
 }
 
 static inline double kprof_profile_cycles_ns(const struct kprof_profile *profile, double cycles)

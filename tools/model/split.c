@@ -193,3 +193,11 @@ struct kprof_profile *kprof_profile_select(const struct kprof_profile *profile,
 
 	return g_steal_pointer(&((struct kprof_part *)parts->pdata[0])->profile);
 }
+
+bool kprof_facet_check(const struct kprof_profile *profile, enum kprof_facet facet, GError **error)
+{
+	if (!kprof_profile_is_alloc(profile) || facet == KPROF_FACET_IMAGE || facet == KPROF_FACET_CONTEXT)
+		return true;
+	return kprof_fail(error, "allocations are not split by %s; narrow the capture with -p, --cgroup or -C",
+			  kprof_facet_names[facet]);
+}

@@ -4,6 +4,7 @@
 #define KPROF_SPLIT_H
 
 #include "profile.h"
+#include "util/error.h"
 
 enum kprof_facet {
 	KPROF_FACET_IMAGE,	/* of the code that was running */
@@ -27,5 +28,8 @@ GPtrArray *kprof_profile_split(const struct kprof_profile *profile, enum kprof_f
 /* The paths whose value of @facet matches one of @patterns. */
 struct kprof_profile *kprof_profile_select(const struct kprof_profile *profile,
 					   enum kprof_facet facet, char *const *patterns);
+
+/* Refuses a facet that the profile's engine does not keep. */
+bool kprof_facet_check(const struct kprof_profile *profile, enum kprof_facet facet, GError **error);
 
 #endif

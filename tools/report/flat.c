@@ -17,7 +17,7 @@ static void add_columns(struct kprof_grid *grid, const struct kprof_metric *metr
 	kprof_grid_columns(grid, KPROF_RIGHT, alone || exact ? "SELF%" : named, "SELF", NULL);
 	if (totals)
 		kprof_grid_columns(grid, KPROF_RIGHT, "TOTAL%", "TOTAL", NULL);
-	kprof_grid_column(grid, "SAMPLES", KPROF_RIGHT);
+	kprof_grid_column(grid, metric->is_bytes ? "BLOCKS" : "SAMPLES", KPROF_RIGHT);
 	if (exact)
 		kprof_grid_columns(grid, KPROF_RIGHT, "CALLS", "SELF/CALL",
 				   totals ? "TOTAL/CALL" : NULL, NULL);
@@ -53,14 +53,17 @@ static void add_cells(struct kprof_grid *grid, const struct kprof_model *model,
 static void print_rows(const struct kprof_report *report, const GArray *rows, bool functions)
 {
 	const struct kprof_model *model = report->model;
+	/* All of an allocation's figures would not fit. */
+	bool one = kprof_profile_is_alloc(model->profile);
+	unsigned int first = one ? report->metric : 0, end = one ? first + 1 : model->metric_count;
 	struct kprof_grid *grid = kprof_grid_new();
 
-	for (unsigned int i = 0; i < model->metric_count; i++)
+	for (unsigned int i = first; i < end; i++)
 		add_columns(grid, &model->histograms[i].metric, model->metric_count == 1, functions);
 	kprof_grid_columns(grid, KPROF_LEFT, "IMAGE", functions ? "FUNCTION" : NULL, NULL);
 
 	kprof_for_each_row(row, rows) {
-		for (unsigned int i = 0; i < model->metric_count; i++)
+		for (unsigned int i = first; i < end; i++)
 			add_cells(grid, model, &model->histograms[i], &row->bins[i], functions);
 		kprof_grid_cell(grid, g_strdup(row->image));
 		if (functions)
@@ -85,6 +88,10 @@ static void print_flat(const struct kprof_report *report)
 		fprintf(report->out, "# and %s more functions\n", COUNT(hidden));
 	if (report->letters || report->grouped)
 		return;
+	if (kprof_profile_is_alloc(report->model->profile)) {
+		fputs("# 'kprofctl report --view alloc' shows peaks, lifetimes and leaks\n", report->out);
+		return;
+	}
 	fputc('\n', report->out);
 	kprof_summary_print_domains(report);
 }
@@ -124,7 +131,7 @@ static void add_row(struct json_object *object, const struct kprof_model *model,
 		struct json_object *event = kprof_json_object(events,
 							      model->histograms[i].metric.name);
 
-		kprof_json_count(event, "samples", row->bins[i].count);
+		kprof_json_count(event, model->histograms[i].metric.count_name, row->bins[i].count);
 		kprof_json_rounded(event, "self", row->bins[i].self);
 		if (is_function)
 			kprof_json_rounded(event, "total", row->bins[i].total);

@@ -41,6 +41,8 @@ char *kprof_quality_engine(const struct kprof_profile *profile)
 	bool exact = kprof_profile_is_exact(profile);
 	GString *text = g_string_new(NULL);
 
+	if (kprof_profile_is_alloc(profile))
+		g_string_assign(text, "allocation engine");
 	if (exact)
 		g_string_printf(text, "exact engine at %s%s", RATE(capture->hz),
 				capture->timeline ? " with a timeline" : "");
@@ -71,6 +73,16 @@ static void describe_calls(GString *line, const struct kprof_profile *profile,
 				       slowdown);
 }
 
+static void describe_allocations(GString *line, const struct kprof_alloc_counts *allocs)
+{
+	g_autoptr(GPtrArray) phrases = kprof_phrases_new();
+	uint64_t gone = MIN(allocs->frees + allocs->untracked, allocs->allocations);
+
+	g_string_append_printf(line, "; %s allocations = %s freed + %s live + %s untracked",
+			       COUNT(allocs->allocations), COUNT(allocs->frees),
+			       COUNT(allocs->allocations - gone), COUNT(allocs->untracked));
+}
+
 char *kprof_quality_line(const struct kprof_profile *profile)
 {
 	struct kprof_cpu_row counts = kprof_profile_counts(profile);
@@ -81,6 +93,8 @@ char *kprof_quality_line(const struct kprof_profile *profile)
 			       profile->cpus->len, profile->cpus->len == 1 ? "" : "s");
 	if (kprof_profile_is_exact(profile))
 		describe_calls(line, profile, &counts.calls);
+	if (kprof_profile_is_alloc(profile))
+		describe_allocations(line, &counts.allocs);
 
 	for (unsigned int i = 0; i < profile->capture.event_count; i++) {
 		const struct kprof_event_counts *event = &counts.events[i];
@@ -138,6 +152,22 @@ static void note_event(GPtrArray *notes, const struct kprof_profile *profile, un
 			 name, TIME((double)counts->running_ns), TIME((double)counts->enabled_ns));
 }
 
+static void note_allocations(GPtrArray *notes, const struct kprof_description *capture,
+			     const struct kprof_alloc_counts *allocs)
+{
+	g_autoptr(GPtrArray) phrases = kprof_phrases_new();
+
+	if (allocs->untracked)
+		add_note(notes, "%s blocks found the live table full: they are in the totals, but never live; raise --max-live from %s",
+			 COUNT(allocs->untracked), COUNT(capture->max_live));
+	if (allocs->missed)
+		add_note(notes, "%s allocator calls were missed, in NMIs or by a busy kretprobe",
+			 COUNT(allocs->missed));
+	if (allocs->unseen_frees)
+		add_note(notes, "%s frees showed only when their address was used again; blocks freed that way may pass for live",
+			 COUNT(allocs->unseen_frees));
+}
+
 GPtrArray *kprof_quality_capture_notes(const struct kprof_profile *profile)
 {
 	const struct kprof_description *capture = &profile->capture;
@@ -159,6 +189,7 @@ GPtrArray *kprof_quality_capture_notes(const struct kprof_profile *profile)
 	if (capture->rate_limit < capture->rate_limit_at_start)
 		add_note(notes, "kernel.perf_event_max_sample_rate fell from %u to %u; the kernel lowers it, for every user, when samples are slow",
 			 capture->rate_limit_at_start, capture->rate_limit);
+	note_allocations(notes, capture, &counts.allocs);
 	if (counts.calls.missed)
 		add_note(notes, "%s calls were counted but not timed, for lack of shadow stack; their time is their callers'",
 			 COUNT(counts.calls.missed));
@@ -166,8 +197,9 @@ GPtrArray *kprof_quality_capture_notes(const struct kprof_profile *profile)
 		add_note(notes, "%s call chains were checked against the kernel's unwinder, and %s differed",
 			 COUNT(counts.unwinds.checked), COUNT(counts.unwinds.mismatched));
 	if (counts.cut)
-		add_note(notes, "%s calls or samples found the tree full: their self figures are whole, their callers' totals are not; raise --max-paths",
-			 COUNT(counts.cut));
+		add_note(notes, "%s %s found the tree full: their self figures are whole, their callers' totals are not; raise --max-paths",
+			 COUNT(counts.cut),
+			 kprof_profile_is_alloc(profile) ? "allocations" : "calls or samples");
 	if (counts.calls.off_timeline)
 		add_note(notes, "%s calls are in the totals but on no timeline, as %s",
 			 COUNT(counts.calls.off_timeline),
@@ -182,9 +214,10 @@ GPtrArray *kprof_quality_capture_notes(const struct kprof_profile *profile)
 GPtrArray *kprof_quality_notes(const struct kprof_model *model)
 {
 	GPtrArray *notes = kprof_quality_capture_notes(model->profile);
+	bool alloc = kprof_profile_is_alloc(model->profile);
 	g_autoptr(GPtrArray) phrases = kprof_phrases_new();
 
-	for (unsigned int i = 0; i < model->metric_count; i++) {
+	for (unsigned int i = 0; i < (alloc ? 1 : model->metric_count); i++) {
 		const struct kprof_histogram *histogram = &model->histograms[i];
 		const struct kprof_bin *kernel = &histogram->domains[KPROF_DOMAIN_KERNEL];
 		const struct kprof_bin *unknown = &histogram->bins[model->functions->of_symbol[0]];
@@ -195,12 +228,13 @@ GPtrArray *kprof_quality_notes(const struct kprof_model *model)
 				 PERCENT(unknown->self, kernel->self), name);
 		if (histogram->metric.event == KPROF_EXACT_TIME)
 			continue;
-		if (kernel->count < FEW_SAMPLES)
+		if (!alloc && kernel->count < FEW_SAMPLES)
 			add_note(notes, "only %s %s samples are in the kernel, too few to rank by; run longer or sample faster",
 				 COUNT(kernel->count), name);
 		if (histogram->truncated)
-			add_note(notes, "%s %s samples have incomplete call chains, kept under [truncated]",
-				 COUNT(histogram->truncated), name);
+			add_note(notes, "%s %s %s have incomplete call chains, kept under [truncated]",
+				 COUNT(histogram->truncated), alloc ? "allocated" : name,
+				 histogram->metric.count_name);
 		if (histogram->metric.ns_per_unit > 0)
 			add_note(notes, "the timer bills time with interrupts off to where they come back on; the exact engine (--hz 10M) does not");
 	}

@@ -121,7 +121,7 @@ static void add_samples_json(const struct kprof_report *report, struct json_obje
 static bool has_samples(const struct kprof_profile *profile, GError **error)
 {
 	return profile->capture.event_count ||
-	       kprof_fail(error, "the profile has no samples: the exact engine takes them only with -e");
+	       kprof_fail(error, "the profile has no samples: they come from the sampler, or the exact engine with -e");
 }
 
 const struct kprof_view kprof_samples_view = {

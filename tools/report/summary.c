@@ -46,6 +46,20 @@ static void add_unwinds(struct json_object *object, const struct kprof_unwind_co
 	kprof_json_count(object, "mismatched", counts->mismatched);
 }
 
+static void add_allocs(struct json_object *object, const struct kprof_model *model)
+{
+	const struct kprof_alloc_counts *counts = &model->counts.allocs;
+
+	kprof_json_count(object, "allocations", counts->allocations);
+	kprof_json_count(object, "frees", counts->frees);
+	kprof_json_count(object, "untracked", counts->untracked);
+	kprof_json_count(object, "missed", counts->missed);
+	kprof_json_count(object, "unseen_frees", counts->unseen_frees);
+	kprof_json_count(object, "slow_unwinds", counts->slow_unwinds);
+	kprof_json_count(object, "peak_ns", counts->peak_ns);
+	kprof_json_count(object, "max_live", model->profile->capture.max_live);
+}
+
 static void add_event(struct json_object *event, const struct kprof_model *model,
 		      const struct kprof_histogram *histogram)
 {
@@ -96,13 +110,15 @@ struct json_object *kprof_summary_json(const struct kprof_model *model)
 	g_autoptr(GPtrArray) notes = kprof_quality_notes(model);
 	const struct kprof_profile *profile = model->profile;
 	struct json_object *root = json_object_new_object(), *list;
-	uint64_t lost = model->counts.calls.missed;
+	uint64_t lost = model->counts.calls.missed + model->counts.allocs.untracked +
+			model->counts.allocs.missed;
+	bool alloc = kprof_profile_is_alloc(profile);
 
 	for (unsigned int i = 0; i < profile->capture.event_count; i++)
 		lost += model->counts.events[i].lost;
 
-	kprof_json_text(root, "engine", kprof_profile_is_exact(profile) ? "exact" : "sample");
-	if (kprof_profile_is_exact(profile) || !profile->capture.period)
+	kprof_json_text(root, "engine", alloc ? "alloc" : kprof_profile_is_exact(profile) ? "exact" : "sample");
+	if (kprof_profile_is_exact(profile) || !(alloc || profile->capture.period))
 		kprof_json_count(root, "hz", profile->capture.hz);
 	if (profile->capture.period)
 		kprof_json_count(root, "period", profile->capture.period);
@@ -120,11 +136,14 @@ struct json_object *kprof_summary_json(const struct kprof_model *model)
 
 	if (kprof_profile_is_exact(profile))
 		add_calls(root, model);
+	else if (alloc)
+		add_allocs(kprof_json_object(root, "allocs"), model);
 	else
 		add_unwinds(kprof_json_object(root, "unwinds"), &model->counts.unwinds);
 	list = kprof_json_array(root, "events");
-	for (unsigned int i = kprof_profile_is_exact(profile); i < model->metric_count; i++)
-		add_event(kprof_json_object(list, NULL), model, &model->histograms[i]);
+	for (unsigned int i = 0; i < profile->capture.event_count; i++)
+		add_event(kprof_json_object(list, NULL), model,
+			  &model->histograms[kprof_profile_is_exact(profile) + i]);
 	add_domains(kprof_json_object(root, "domains"), model);
 	list = kprof_json_array(root, "notes");
 	for (unsigned int i = 0; i < notes->len; i++)

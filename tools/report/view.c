@@ -9,6 +9,7 @@
 static const struct kprof_view *const views[] = {
 	&kprof_flat_view, &kprof_images_view, &kprof_graph_view, &kprof_fractal_view,
 	&kprof_chains_view, &kprof_gprof_view, &kprof_latency_view, &kprof_samples_view,
+	&kprof_alloc_view,
 };
 
 struct group {
@@ -148,7 +149,10 @@ char *kprof_view_weight(const struct kprof_metric *metric, double weight)
 {
 	if (metric->ns_per_unit > 0)
 		return kprof_text_time(weight * metric->ns_per_unit);
-	return kprof_text_count((uint64_t)MIN(weight, 0x1p63));
+	weight = CLAMP(weight, 0, 0x1p63);
+	if (metric->is_bytes)
+		return g_format_size_full((uint64_t)weight, G_FORMAT_SIZE_IEC_UNITS);
+	return kprof_text_count((uint64_t)weight);
 }
 
 void kprof_view_add_weight(struct json_object *object, const char *key,

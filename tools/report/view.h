@@ -28,6 +28,7 @@ struct kprof_report {
 
 	unsigned int metric;	/* to rank by */
 	enum kprof_sort sort;
+	unsigned int site_order;
 	bool reverse;
 	double min_percent;
 	char **functions;	/* patterns: only these get a row */
@@ -57,7 +58,7 @@ struct kprof_view {
 
 extern const struct kprof_view kprof_flat_view, kprof_images_view, kprof_graph_view,
 	kprof_fractal_view, kprof_chains_view, kprof_gprof_view, kprof_latency_view,
-	kprof_samples_view;
+	kprof_samples_view, kprof_alloc_view;
 
 const struct kprof_view *kprof_view_find(const char *name, GError **error);
 void kprof_view_print_header(const struct kprof_report *report);

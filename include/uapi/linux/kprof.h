@@ -14,7 +14,8 @@
  *
  * A profile is a set of tables. To get a consistent copy of a running capture,
  * read each CPU's TIMELINE, SAMPLES, PATHS and WEIGHTS in that order, then
- * SYMBOLS: each refers only to rows that the later reads will deliver.
+ * SYMBOLS: each refers only to rows that the later reads will deliver. The
+ * allocation engine's WEIGHTS are as they were when CPUS was last read.
  */
 #ifndef _UAPI_LINUX_KPROF_H
 #define _UAPI_LINUX_KPROF_H
@@ -37,6 +38,7 @@
 #define KPROF_MIN_PATHS		256
 #define KPROF_MAX_PATHS		(1 << 26)
 #define KPROF_MAX_TIMELINE_PATHS 16000000
+#define KPROF_MAX_LIVE		1000000000
 #define KPROF_TASK_NAME_LEN	16
 
 enum kprof_cmd {
@@ -75,8 +77,11 @@ enum kprof_attr {
 	KPROF_A_RATE_LIMIT,	/* u32: perf_event_max_sample_rate at the start; only kept */
 	KPROF_A_BINDING,	/* u32: enum kprof_binding */
 	KPROF_A_TIMELINE,	/* flag: the exact engine also records each call */
+	KPROF_A_ALLOC,		/* flag: the allocation engine, which has no use for HZ */
+	KPROF_A_MAX_LIVE,	/* u32: blocks that it has room for; default by memory size */
+	KPROF_A_OWN_NAME,	/* string: it leaves out what tasks of this name allocate */
 
-	/* Description, with HZ, EVENT, PERIOD, RATE_LIMIT and TIMELINE */
+	/* Description, with HZ, EVENT, PERIOD, RATE_LIMIT, TIMELINE and MAX_LIVE */
 	KPROF_A_ID,		/* u32: differs from one capture to the next */
 	KPROF_A_STATE,		/* u32: enum kprof_state */
 	KPROF_A_ENGINE,		/* u32: enum kprof_engine_id */
@@ -115,6 +120,7 @@ enum kprof_binding {
 enum kprof_engine_id {
 	KPROF_ENGINE_SAMPLE,
 	KPROF_ENGINE_EXACT,
+	KPROF_ENGINE_ALLOC,
 };
 
 enum kprof_table {
@@ -173,6 +179,17 @@ struct kprof_unwind_counts {
 	__u64 mismatched;
 };
 
+/* For the whole capture, in one CPU's row: allocations = frees + live + untracked. */
+struct kprof_alloc_counts {
+	__u64 allocations;
+	__u64 frees;
+	__u64 untracked;	/* found the live table full: in the totals, but never live */
+	__u64 missed;		/* calls that were not seen: in an NMI, or by a busy kretprobe */
+	__u64 unseen_frees;	/* frees that showed only when the address was used again */
+	__u64 slow_unwinds;
+	__u64 peak_ns;		/* from the start to the latest peak of the live bytes */
+};
+
 struct kprof_cpu_row {
 	__u32 cpu;
 	__u32 error;		/* errno, if the CPU came online and could not be armed */
@@ -183,6 +200,7 @@ struct kprof_cpu_row {
 	__u64 ring_dropped;	/* samples that are in the tree but have no row */
 	struct kprof_call_counts calls;
 	struct kprof_unwind_counts unwinds;
+	struct kprof_alloc_counts allocs;
 	struct kprof_event_counts events[KPROF_MAX_EVENTS];
 };
 
@@ -233,7 +251,7 @@ struct kprof_location {
 struct kprof_path_row {
 	__u32 parent;		/* always an earlier row */
 	__u16 kind;
-	__u16 event;		/* of a SAMPLE */
+	__u16 event;		/* of a SAMPLE; in the allocation engine, an enum kprof_figure */
 	union {
 		struct {
 			struct kprof_location code;
@@ -253,6 +271,26 @@ struct kprof_weight_row {
 	__s64 weight;
 	__u64 count;
 };
+
+/*
+ * The allocation engine gives each call that allocates one SAMPLE for each of
+ * these, all in one CPU's tree. In the first five, the weight is bytes and the
+ * count is blocks.
+ */
+enum kprof_figure {
+	KPROF_FIGURE_TOTAL,	/* as requested, like the next three */
+	KPROF_FIGURE_AT_END,	/* still live */
+	KPROF_FIGURE_AT_PEAK,	/* live when all sites together last had the most bytes */
+	KPROF_FIGURE_MAX,	/* live when this site first had the most bytes */
+	KPROF_FIGURE_GRANTED,	/* the total, as the allocator rounded it up */
+	KPROF_FIGURE_LIFETIME,	/* of all freed blocks: weight + (count << LIFETIME_SHIFT) ns */
+	KPROF_FIGURE_FATES,	/* weight: the live blocks' ages, in AGE_UNIT_NS; count: frees */
+	KPROF_FIGURE_SOURCES,	/* of the total blocks; weight: from vmalloc; count: pages */
+	__KPROF_FIGURE_COUNT
+};
+
+#define KPROF_LIFETIME_SHIFT	30
+#define KPROF_AGE_UNIT_NS	1024
 
 struct kprof_sample_row {
 	__u64 time_ns;		/* CLOCK_MONOTONIC */

@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* How a probe reaches the ledger. */
+#ifndef KPROF_CLERK_H
+#define KPROF_CLERK_H
+
+#include "../arch/here.h"
+#include "ledger.h"
+
+/* Has a ledger while a capture runs. Probes may outlast that; see leave.h. */
+DECLARE_PER_CPU(struct kprof_clerk, kprof_clerk);
+
+/* Unless the result is NULL, interrupts stay off until kprof_clerk_put(). */
+static __always_inline struct kprof_clerk *kprof_clerk_get(unsigned long *flags)
+{
+	struct kprof_clerk *clerk;
+
+	local_irq_save(*flags);
+	clerk = this_cpu_ptr(&kprof_clerk);
+	if (likely(READ_ONCE(clerk->ledger) && !clerk->busy && !in_nmi())) {
+		clerk->busy = true;
+		return clerk;
+	}
+	clerk->counts.missed += !!clerk->ledger;
+	local_irq_restore(*flags);
+	return NULL;
+}
+
+static __always_inline void kprof_clerk_put(struct kprof_clerk *clerk, unsigned long flags)
+{
+	clerk->busy = false;
+	local_irq_restore(flags);
+}
+
+static __always_inline void kprof_clerk_free(const void *pointer)
+{
+	unsigned long flags;
+	struct kprof_clerk *clerk = pointer ? kprof_clerk_get(&flags) : NULL;
+
+	if (clerk) {
+		kprof_ledger_free(clerk, (unsigned long)pointer);
+		kprof_clerk_put(clerk, flags);
+	}
+}
+
+static __always_inline bool kprof_clerk_is_own_task(const struct kprof_clerk *clerk)
+{
+	const char *name = clerk->ledger->own_name;
+
+	return !__builtin_memcmp(current->comm, name, sizeof(u64)) && *name &&
+	       !strncmp(current->comm, name, TASK_COMM_LEN);
+}
+
+/* The site of the allocation that @regs are in, or NULL if it is not to be counted. */
+static __always_inline struct kprof_site *kprof_clerk_find_site(struct kprof_clerk *clerk,
+								struct pt_regs *regs, bool at_entry,
+								enum kprof_allocator allocator)
+{
+	struct kprof_chain *chain = &clerk->chain;
+	u8 context = KPROF_PATH_TASK;
+
+	if (!clerk->cpu || !kprof_scope_covers(&clerk->cpu->capture->scope, current))
+		return NULL;
+	if (unlikely(!in_task()))
+		context = in_hardirq() ? KPROF_PATH_HARDIRQ : KPROF_PATH_SOFTIRQ;
+	else if (unlikely(current->flags & PF_KTHREAD))
+		context = KPROF_PATH_KTHREAD;
+	else if (unlikely(kprof_clerk_is_own_task(clerk)))
+		return NULL;
+
+	if (unlikely(!kprof_unwind(clerk->unwinder, regs, context >= KPROF_PATH_SOFTIRQ, chain)))
+		clerk->counts.slow_unwinds++;
+	if (at_entry)
+		kprof_arch_mend_entry_chain(regs, chain);
+	return kprof_sites_find(&clerk->ledger->sites, chain, context, allocator);
+}
+
+#endif
