@@ -9,11 +9,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "commands/command.h"
+#include "file/reader.h"
 #include "lib/support.h"
 #include "lib/synthetic.h"
 #include "model/intern.h"
 
 #define SAMPLES		1000000
+#define PATHS		1000000
 #define PERIOD_NS	20000
 #define PILOT_KIB	20000
 #define RUNS		3
@@ -137,11 +140,9 @@ static void make_inputs(void)
 	}
 	save(profile, "copies.data");
 
-	for (unsigned int paths = 100000; paths <= 1000000; paths *= 10) {
-		profile = new_profile(KPROF_ENGINE_EXACT);
-		grow_at_random(profile, g_rand_new_with_seed(1), paths);
-		save(profile, paths == 100000 ? "narrow.data" : "wide.data");
-	}
+	profile = new_profile(KPROF_ENGINE_EXACT);
+	grow_at_random(profile, g_rand_new_with_seed(1), PATHS);
+	save(profile, "random.data");
 }
 
 /* The least of several runs. */
@@ -149,6 +150,7 @@ static struct cost measure(const char *command, const char *file)
 {
 	struct cost least = { G_MAXDOUBLE, G_MAXDOUBLE };
 
+	g_setenv("FILE", file, TRUE);
 	for (int i = 0; i < RUNS; i++) {
 		pid_t child = run_in_background("%s %s >/dev/null 2>&1", command, file);
 		struct rusage usage;
@@ -176,19 +178,48 @@ static void print_row(const char *name, struct cost first, struct cost second)
 	       second.mib / first.mib);
 }
 
-static void print_growth(const char *const *commands, const char *small, const char *large)
+static void print_pairs(const char *const *commands, const char *first, const char *second)
 {
 	for (; *commands; commands++) {
 		g_autofree char *command = g_strconcat("kprofctl ", *commands, NULL);
 
-		print_row(*commands, measure(command, small), measure(command, large));
+		print_row(*commands, measure(command, first), measure(command, second));
 	}
 }
 
-int main(void)
+/* What dump does, with the tables coming from a file, as the module may not load here. */
+static int dump_again(const char *path)
+{
+	struct kprof_profile *profile = kprof_profile_read(path, true, NULL);
+
+	save(profile, "dump.data");
+	kprof_announce_saved(profile, "dump.data");
+	return 0;
+}
+
+static void print_million_paths(const char *self)
+{
+	g_autofree char *dump = g_strdup_printf("'%s' --dump", self);
+
+	print_heading("A million paths", "recorded, on ten CPUs", "random");
+	print_row("dump, without netlink", measure(dump, "copies.data"), measure(dump, "random.data"));
+	print_pairs((const char *[]){
+		"report", "report --json", "report --view images", "report --format vspnd",
+		"report --view graph", "report --view graph --order callee", "report --view fractal",
+		"report --view chains", "report --view gprof", "report --view gprof --json",
+		"report --group-by task", "report --group-by image", "report --image kernel",
+		"diff $FILE", "diff --flame out $FILE", "merge -o out $FILE", "export --to flame -o out",
+		"export --to folded -o out", "export --to pprof -o out", "export --to callgrind -o out",
+		"export --to gmon -o gmon", NULL
+	}, "copies.data", "random.data");
+}
+
+int main(int argc, char **argv)
 {
 	pid_t maker;
 
+	if (argc == 3 && !strcmp(argv[1], "--dump"))
+		return dump_again(argv[2]);
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	/* In a child, since a program's peak memory starts from that of its parent. */
 	maker = fork();
@@ -209,18 +240,13 @@ int main(void)
 
 	putchar('\n');
 	print_heading("Ten times the samples", "once", "ten times");
-	print_growth((const char *[]){ "report", "report --view graph", NULL }, "same.data",
-		     "longer.data");
+	print_pairs((const char *[]){ "report", "report --view graph", NULL }, "same.data",
+		    "longer.data");
 	putchar('\n');
-	print_heading("Ten times the paths", "one CPU", "copied to ten");
-	print_growth((const char *[]){
-		"report", "report --view graph", "report --view graph --order callee",
-		"report --view gprof", "report --group-by task", "export --to gmon -o gmon",
-		"diff same.data", "merge -o sum.data", NULL
-	}, "same.data", "copies.data");
+	print_million_paths(argv[0]);
 	putchar('\n');
-	print_heading("Random paths, which no cache helps", "100,000", "1,000,000");
-	print_growth((const char *[]){ "report", "report --view graph", "report --view gprof", NULL },
-		     "narrow.data", "wide.data");
+	print_heading("A million samples, each one shown", "on one CPU", "with ten");
+	print_pairs((const char *[]){ "report --view samples", "export --to trace -o -", NULL },
+		    "same.data", "copies.data");
 	return 0;
 }

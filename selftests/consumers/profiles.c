@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Saves the made-up profiles that the consumers are given. */
+#include <math.h>
+
 #include "lib/awkward.h"
 
 /* Under "main", "read" takes half of the time and "write" a quarter. */
@@ -17,8 +19,24 @@ static void save_known(const char *path, int64_t copy_ns, uint64_t writes)
 	save(profile, path);
 }
 
+/* A few functions end most chains, as in a kernel, so the inverted graph is deep too. */
+static void save_large(const char *path, unsigned int paths)
+{
+	struct kprof_profile *profile = new_profile(KPROF_ENGINE_EXACT);
+	GRand *random = g_rand_new_with_seed(1);
+
+	grow_at_random(profile, random, paths);
+	kprof_for_each_cpu(cpu, profile)
+		for (uint32_t id = 1; id < cpu->paths->len; id++)
+			if (kprof_path_has_code(kprof_cpu_path(cpu, id)))
+				g_array_index(cpu->paths, struct kprof_path_row, id).code.symbol =
+					(uint32_t)pow(profile->symbols->len, g_rand_double(random));
+	save(profile, path);
+}
+
 int main(void)
 {
+	save_large("large.data", 250000);
 	save_known("known.data", 400000, 10);
 	save_known("slower.data", 800000, 30);
 	save(awkward_profile(KPROF_ENGINE_EXACT), "awkward-exact.data");

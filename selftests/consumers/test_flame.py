@@ -91,6 +91,7 @@ def test_inverts_and_focuses():
         page.find("#inverted").click()
         page.expect_box(1, 0.59, "copy [ext4]", total="600 us", calls="100")
         page.expect_box(2, 0.39, "read", total="400 us", calls="80")
+        expect("copy [ext4], by this route:", page.find("#tip p").text)
         page.expect_box(3, 0.5, "backup")
         page.click_text("read")
         page.expect_box(1, 0.99, "main", total="500 us", calls="40")

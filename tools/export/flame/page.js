@@ -95,6 +95,8 @@ function showTip(event) {
 		return;
 	tip.replaceChildren();
 	append(tip, "h2", spot.box ? labelOf(spot.box) : `${countText(spot.count)} too thin to draw`);
+	if (boxes.view.inverted && spot.box && spot.box.first !== spot.box.frame)
+		append(tip, "p", `${tree.frames[spot.box.first].label}, by this route:`);
 
 	const figures = append(tip, "table");
 

@@ -148,6 +148,7 @@ class Boxes {
 
 	newBox(frame, parent) {
 		return {
+			first: parent?.first ?? frame,	// the frame that its route began at
 			frame, parent, depth: parent ? parent.depth + 1 : 0,
 			sides: this.tree.noFigures(), strands: [], children: null,
 		};
