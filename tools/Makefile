@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0
 # Builds $(OUT)/kprofctl, and libkprof.a with all but main() for the tests.
 
-OUT ?= ../build/tools
+# Absolute, as the tests give it: a .d file only works for the spelling that made it.
+OUT ?= $(abspath ../build/tools)
 ifdef CROSS_COMPILE
 CC := $(CROSS_COMPILE)gcc
 AR := $(CROSS_COMPILE)ar

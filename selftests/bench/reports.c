@@ -206,7 +206,8 @@ static void print_million_paths(const char *self)
 	print_pairs((const char *[]){
 		"report", "report --json", "report --view images", "report --format vspnd",
 		"report --view graph", "report --view graph --order callee", "report --view fractal",
-		"report --view chains", "report --view gprof", "report --view gprof --json",
+		"report --view fractal --json", "report --view chains", "report --view gprof",
+		"report --view gprof --json",
 		"report --group-by task", "report --group-by image", "report --image kernel",
 		"diff $FILE", "diff --flame out $FILE", "merge -o out $FILE", "export --to flame -o out",
 		"export --to folded -o out", "export --to pprof -o out", "export --to callgrind -o out",
@@ -245,8 +246,9 @@ int main(int argc, char **argv)
 	putchar('\n');
 	print_million_paths(argv[0]);
 	putchar('\n');
-	print_heading("A million samples, each one shown", "on one CPU", "with ten");
-	print_pairs((const char *[]){ "report --view samples", "export --to trace -o -", NULL },
-		    "same.data", "copies.data");
+	print_heading("A million samples, each one shown", "on their paths", "among a million");
+	print_pairs((const char *[]){
+		"report --view samples", "report --view samples --json", "export --to trace -o -", NULL
+	}, "same.data", "copies.data");
 	return 0;
 }

@@ -74,8 +74,8 @@ TEST(each_event_and_count_is_a_weight)
 	EXPECT_CONTAINS("events: timer timer_samples page_faults page_faults_samples\nsummary: 50 2 900 9\n",
 			run("kprofctl export --to callgrind -o -"));
 	EXPECT_TRUE(is_refused("it has: timer, timer_samples, page-faults, page-faults_samples",
-			       "kprofctl export --to flame -e calls -o out"));
-	EXPECT_TRUE(is_refused("takes no -e", "kprofctl export --to pprof -e timer -o out"));
+			       "kprofctl export --to flame -e calls -o exported"));
+	EXPECT_TRUE(is_refused("takes no -e", "kprofctl export --to pprof -e timer -o exported"));
 }
 
 TEST(namesakes_stay_apart)
@@ -97,11 +97,11 @@ TEST(names_stay_text)
 	const char *folded;
 
 	save(awkward_profile(KPROF_ENGINE_EXACT), "kprof.data");
-	folded = run("kprofctl export --to folded -o - | tee out");
+	folded = run("kprofctl export --to folded -o - | tee exported");
 	EXPECT_CONTAINS("\nends in\\x2012;entry;ends in\\x2012 5000\n", folded);
 	EXPECT_CONTAINS("\n\\x23 note;entry;\\x23 note 11000\n", folded);
 	EXPECT_EXACTLY(1000.0 * names * (names + 1) / 2,
-		       g_ascii_strtod(run("awk '/^[^;]+;entry;[^;]+ [0-9]+$/ { sum += $NF } END { print sum }' out"),
+		       g_ascii_strtod(run("awk '/^[^;]+;entry;[^;]+ [0-9]+$/ { sum += $NF } END { print sum }' exported"),
 				      NULL));
 	EXPECT_STREQ("", run("kprofctl export --to callgrind -o - | sed -E '1,/^fl=/d; /^(c?(ob|fn)=\\([0-9]+\\)( [^ ].*)?|(calls=)?[0-9 ]*)$/d'"));
 	/* Nothing in the data can open or close an element. */
@@ -112,18 +112,18 @@ TEST(files_are_private_and_whole)
 {
 	save(noisy_profile(0, 3000), "kprof.data");
 	for (const char *const *format = formats; *format; format++) {
-		run("rm -rf dir && mkdir dir && umask 0 && kprofctl export --to %s -o dir/out", *format);
-		run("kprofctl export --to %s -o - | cmp - dir/out", *format);
-		EXPECT_STREQ("600\n", run("stat -c %%a dir/out"));
+		run("rm -rf exports && mkdir exports && umask 0 && kprofctl export --to %s -o exports/exported", *format);
+		run("kprofctl export --to %s -o - | cmp - exports/exported", *format);
+		EXPECT_STREQ("600\n", run("stat -c %%a exports/exported"));
 
-		run("echo kept >dir/out");
-		EXPECT_TRUE(is_refused("File too large", "trap '' XFSZ; ulimit -f 2; kprofctl export --to %s -o dir/out",
+		run("echo kept >exports/exported");
+		EXPECT_TRUE(is_refused("File too large", "trap '' XFSZ; ulimit -f 2; kprofctl export --to %s -o exports/exported",
 				       *format));
-		EXPECT_STREQ("kept\n", run("cat dir/*"));
+		EXPECT_STREQ("kept\n", run("cat exports/*"));
 		EXPECT_TRUE(is_refused("standard output: No space", "kprofctl export --to %s -o - >/dev/full",
 				       *format));
 	}
-	run("kprofctl export --to folded -o out.gz && kprofctl export --to folded -o out && gzip -dc out.gz | cmp - out");
+	run("kprofctl export --to folded -o exported.gz && kprofctl export --to folded -o exported && gzip -dc exported.gz | cmp - exported");
 	EXPECT_TRUE(is_refused("must name a directory", "kprofctl export --to gmon -o -"));
 }
 
@@ -141,9 +141,9 @@ TEST(very_long_chains_and_empty_profiles)
 	save(profile, "deep.data");
 
 	for (const char *const *format = formats; *format; format++) {
-		run("kprofctl export deep.data --to %s -o out", *format);
+		run("kprofctl export deep.data --to %s -o exported", *format);
 		EXPECT_EQ(!strcmp(*format, "trace"),
-			  try_run("kprofctl export empty.data --to %s -o out", *format).status);
+			  try_run("kprofctl export empty.data --to %s -o exported", *format).status);
 	}
 	EXPECT_STREQ("", run("kprofctl export empty.data --to folded -o -"));
 	EXPECT_EQ(strlen("t 5\n") + 100000 * strlen(";f"),
@@ -160,7 +160,7 @@ TEST(diff_draws_clones_as_one)
 		save(profile, side ? "new.data" : "old.data");
 	}
 	EXPECT_STREQ("2\n", run("kprofctl diff old.data new.data --flame - | grep -cF '\"read [ext4]\"'"));
-	EXPECT_TRUE(is_refused("takes no --json", "kprofctl diff old.data new.data --flame out --top 3"));
+	EXPECT_TRUE(is_refused("takes no --json", "kprofctl diff old.data new.data --flame exported --top 3"));
 }
 
 TEST_HARNESS_MAIN

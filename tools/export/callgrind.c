@@ -10,7 +10,7 @@
 #include "model/stacks.h"
 #include "report/quality.h"
 #include "sink.h"
-#include "tokens.h"
+#include "util/tokens.h"
 
 struct frame {
 	uint32_t first_stack;

@@ -9,7 +9,7 @@
 #include "model/match.h"
 #include "model/stacks.h"
 #include "sink.h"
-#include "tokens.h"
+#include "util/tokens.h"
 
 static void put(struct kprof_sink *sink, const char *text)
 {

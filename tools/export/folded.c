@@ -3,7 +3,7 @@
 #include "export.h"
 #include "model/stacks.h"
 #include "sink.h"
-#include "tokens.h"
+#include "util/tokens.h"
 
 /* Readers take a last word that is a number for a second weight, and a leading # for a comment. */
 static void *escape(const void *data, void *unused G_GNUC_UNUSED)

@@ -11,7 +11,7 @@
 #include "model/runs.h"
 #include "model/timeline.h"
 #include "sink.h"
-#include "tokens.h"
+#include "util/tokens.h"
 
 /* Viewers take a thread that has its process's number for the main one. */
 #define FIRST_THREAD	100
@@ -61,22 +61,14 @@ static struct thread *thread_of(struct job *job, const struct kprof_path_row *ro
 	return thread;
 }
 
-static void append_time(GString *text, const char *before, uint64_t ns)
-{
-	kprof_append_number(text, before, ns / 1000);
-	/* The leading 1 keeps the zeros, and then makes room for the point. */
-	kprof_append_number(text, "", 1000 + ns % 1000);
-	text->str[text->len - 4] = '.';
-}
-
 static GString *begin_slice(struct job *job, const struct thread *thread, uint32_t function,
 			    uint64_t start_ns, uint64_t duration_ns)
 {
 	GString *text = g_string_append(kprof_sink_next(job->sink), thread->opening);
 
 	g_string_append(text, job->names->pdata[function]);
-	append_time(text, ",\"ts\":", start_ns);
-	append_time(text, ",\"dur\":", duration_ns);
+	kprof_append_fixed(g_string_append(text, ",\"ts\":"), 0, start_ns, 3);
+	kprof_append_fixed(g_string_append(text, ",\"dur\":"), 0, duration_ns, 3);
 	return text;
 }
 
@@ -91,7 +83,7 @@ static void put_call(const struct kprof_slice *call, void *data)
 	thread->end_ns = call->start_ns + call->duration_ns;
 	text = begin_slice(job, thread, kprof_function_of(job->model->functions, call->call),
 			   call->start_ns - job->origin_ns, call->duration_ns + thread->ties);
-	kprof_append_number(text, ",\"args\":{\"cpu_ns\":", (uint64_t)MIN(call->cpu_ns + 0.5, 0x1p63));
+	kprof_append_number(text, ",\"args\":{\"cpu_ns\":", kprof_round(call->cpu_ns));
 	g_string_append(text, call->unfinished ? ",\"unfinished\":true}},\n" : "}},\n");
 }
 

@@ -1,18 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "callgraph.h"
 
-static unsigned int hash_arc(const void *data)
-{
-	const struct kprof_arc *arc = data;
-
-	return arc->caller * 0x9e3779b1U + arc->callee;
-}
-
-static int same_arc(const void *a, const void *b)
-{
-	return !memcmp(a, b, offsetof(struct kprof_arc, bin));
-}
-
 static struct kprof_vertex *vertex_of(struct kprof_callgraph *graph, uint32_t function)
 {
 	struct kprof_vertex *vertex = &graph->vertices[function];
@@ -24,37 +12,52 @@ static struct kprof_vertex *vertex_of(struct kprof_callgraph *graph, uint32_t fu
 	return vertex;
 }
 
-static struct kprof_arc *arc_into(struct kprof_callgraph *graph, const struct kprof_calltree *tree,
-				  const struct kprof_node *node)
+/* Leaves one arc for each node, those of each caller together. Returns how many there are. */
+static uint32_t list_calls(struct kprof_callgraph *graph, struct kprof_calltree *tree)
 {
-	struct kprof_arc key = { .caller = tree->nodes[node->parent].function,
-				 .callee = node->function };
-	struct kprof_arc *arc = g_hash_table_lookup(graph->arcs, &key);
+	g_autofree uint32_t *place = g_new0(uint32_t, graph->size + 1);
+	struct kprof_node *nodes = tree->nodes;
 
-	if (!arc) {
-		arc = g_memdup2(&key, sizeof(key));
-		g_hash_table_add(graph->arcs, arc);
-		g_ptr_array_add(vertex_of(graph, key.caller)->callees, arc);
-		g_ptr_array_add(vertex_of(graph, key.callee)->callers, arc);
+	for (uint32_t id = 1; id < tree->size; id++) {
+		struct kprof_node *node = &nodes[id];
+
+		if (node->outermost && node->outermost != id) {
+			nodes[node->outermost].bin.self += node->bin.self;
+			node->bin = (struct kprof_bin){ 0 };
+		}
+		place[nodes[node->parent].function + 1] += !!node->outermost;
 	}
-	return arc;
+	for (uint32_t function = 0; function < graph->size; function++)
+		place[function + 1] += place[function];
+	graph->arcs = g_new0(struct kprof_arc, place[graph->size] + 1);
+	for (const struct kprof_node *node = nodes + 1; node < nodes + tree->size; node++)
+		if (node->outermost)
+			graph->arcs[place[nodes[node->parent].function]++] = (struct kprof_arc){
+				nodes[node->parent].function, node->function,
+				{ node->bin.self, node->bin.total, node->total_count },
+			};
+	return place[graph->size];
 }
 
-static void add_arcs(struct kprof_callgraph *graph, const struct kprof_calltree *tree)
+/* In place, and with no hash table, whose every look-up would wait for memory. */
+static void join_calls(struct kprof_callgraph *graph, uint32_t count)
 {
-	for (uint32_t id = 1; id < tree->size; id++) {
-		const struct kprof_node *node = &tree->nodes[id];
-		struct kprof_arc *arc;
+	g_autofree struct kprof_arc **latest_into = g_new0(struct kprof_arc *, graph->size);
 
-		if (!node->outermost || (!node->bin.total && !node->bin.self && !node->total_count))
+	for (const struct kprof_arc *call = graph->arcs; call < graph->arcs + count; call++) {
+		struct kprof_arc *arc = latest_into[call->callee];
+
+		if (!call->bin.total && !call->bin.self && !call->bin.count)
 			continue;
-		arc = arc_into(graph, tree, node);
-		arc->bin.count += node->total_count;
-		if (node->outermost == id)
-			arc->bin.total += node->bin.total;
-		else
-			arc = arc_into(graph, tree, &tree->nodes[node->outermost]);
-		arc->bin.self += node->bin.self;
+		if (arc && arc->caller == call->caller) {
+			kprof_bin_add(&arc->bin, &call->bin);
+			continue;
+		}
+		arc = &graph->arcs[graph->arc_count++];
+		*arc = *call;
+		latest_into[arc->callee] = arc;
+		g_ptr_array_add(vertex_of(graph, arc->caller)->callees, arc);
+		g_ptr_array_add(vertex_of(graph, arc->callee)->callers, arc);
 	}
 }
 
@@ -113,11 +116,7 @@ static void find_cycles(struct kprof_callgraph *graph)
 /* A path that has left a cycle cannot come back to it, so each entry counts in full. */
 static void weigh_cycles(struct kprof_callgraph *graph)
 {
-	GHashTableIter iterator;
-	struct kprof_arc *arc;
-
-	g_hash_table_iter_init(&iterator, graph->arcs);
-	while (g_hash_table_iter_next(&iterator, (void **)&arc, NULL)) {
+	for (const struct kprof_arc *arc = graph->arcs; arc < graph->arcs + graph->arc_count; arc++) {
 		uint32_t number = graph->vertices[arc->callee].cycle;
 		struct kprof_cycle *cycle = &g_array_index(graph->cycles, struct kprof_cycle, number);
 
@@ -136,12 +135,11 @@ struct kprof_callgraph *kprof_callgraph_new(const struct kprof_model *model, uns
 	struct kprof_callgraph *graph = g_new(struct kprof_callgraph, 1);
 
 	*graph = (struct kprof_callgraph){
-		.arcs = g_hash_table_new_full(hash_arc, same_arc, g_free, NULL),
 		.vertices = g_new0(struct kprof_vertex, tree->function_count),
 		.size = tree->function_count,
 		.cycles = g_array_new(FALSE, TRUE, sizeof(struct kprof_cycle)),
 	};
-	add_arcs(graph, tree);
+	join_calls(graph, list_calls(graph, tree));
 	find_cycles(graph);
 	weigh_cycles(graph);
 	return graph;
@@ -153,7 +151,7 @@ void kprof_callgraph_free(struct kprof_callgraph *graph)
 		g_clear_pointer(&graph->vertices[function].callers, g_ptr_array_unref);
 		g_clear_pointer(&graph->vertices[function].callees, g_ptr_array_unref);
 	}
-	g_hash_table_unref(graph->arcs);
+	g_free(graph->arcs);
 	g_array_unref(graph->cycles);
 	g_free(graph->vertices);
 	g_free(graph);

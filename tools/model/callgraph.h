@@ -28,7 +28,8 @@ struct kprof_cycle {
 };
 
 struct kprof_callgraph {
-	GHashTable *arcs;
+	struct kprof_arc *arcs;
+	uint32_t arc_count;
 	struct kprof_vertex *vertices;	/* by function */
 	uint32_t size;
 	GArray *cycles;			/* struct kprof_cycle; the first is unused */
@@ -37,5 +38,12 @@ struct kprof_callgraph {
 struct kprof_callgraph *kprof_callgraph_new(const struct kprof_model *model, unsigned int metric);
 void kprof_callgraph_free(struct kprof_callgraph *graph);
 KPROF_DEFINE_AUTO(kprof_callgraph);
+
+/* The arcs into a function lie far apart. Asked for at once, they wait for memory together. */
+static inline void kprof_vertex_prefetch(const struct kprof_vertex *vertex)
+{
+	for (unsigned int i = 0; i < vertex->callers->len; i++)
+		__builtin_prefetch(vertex->callers->pdata[i]);
+}
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "labels.h"
 #include "stacks.h"
+#include "util/tokens.h"
 
 /* A node of the call tree that waits to join the stack of this frame under that parent. */
 struct member {
@@ -106,7 +107,7 @@ static void grow(struct builder *builder)
 
 static uint64_t rounded(const struct kprof_metric *metric, double weight)
 {
-	return (uint64_t)MIN(kprof_metric_scale(metric, weight) + 0.5, 0x1p63);
+	return kprof_round(kprof_metric_scale(metric, weight));
 }
 
 /*

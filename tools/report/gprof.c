@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The call graph, flat profile and index, laid out as BSD gprof does. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "entries.h"
 #include "gprof.h"
+#include "gprof_json.h"
 #include "rows.h"
-#include "util/json_build.h"
-#include "util/phrases.h"
+#include "util/text.h"
+#include "util/tokens.h"
 
 #define INDEX_COLUMNS	3
 
@@ -23,6 +25,8 @@ struct page {
 	int decimals;
 	const char *unit;
 	double units_per_second;
+	double digits_per_weight;
+	GString *text;		/* not yet printed */
 };
 
 static const char *unit_of(const struct kprof_report *report)
@@ -39,21 +43,35 @@ static struct page page_of(const struct kprof_report *report, const struct kprof
 	const struct kprof_metric *metric = &kprof_ranked(report)->metric;
 	struct page page = {
 		report, metric, entries, report->out, metric->event == KPROF_EXACT_TIME,
-		kprof_histogram_whole(kprof_ranked(report)), 1, 0, unit_of(report), 1,
+		kprof_histogram_whole(kprof_ranked(report)), 1, 0, unit_of(report), 1, 1,
+		g_string_new(NULL),
 	};
 
 	if (metric->ns_per_unit > 0) {
 		page.scale = metric->ns_per_unit / 1e9;
 		page.decimals = page.has_calls ? 6 : 3;
+		page.digits_per_weight = page.scale * pow(10, page.decimals);
 	}
 	for (const char *const *unit = kprof_gprof_units; strcmp(*unit, page.unit) != 0; unit++)
 		page.units_per_second *= 1000;
 	return page;
 }
 
+static void flush(const struct page *page)
+{
+	fwrite(page->text->str, 1, page->text->len, page->out);
+	g_string_truncate(page->text, 0);
+}
+
+static void print_spaces(const struct page *page, size_t count)
+{
+	kprof_pad(page->text, page->text->len + count);
+}
+
 static void print_weight(const struct page *page, double weight)
 {
-	fprintf(page->out, " %12.*f", page->decimals, MAX(weight, 0) * page->scale);
+	print_spaces(page, 1);
+	kprof_append_fixed(page->text, 12, kprof_round(weight * page->digits_per_weight), page->decimals);
 }
 
 static void print_weights(const struct page *page, const struct kprof_bin *bin)
@@ -65,12 +83,18 @@ static void print_weights(const struct page *page, const struct kprof_bin *bin)
 /* Prints "first", or with a @separator "first/second". */
 static void print_calls(const struct page *page, uint64_t first, char separator, uint64_t second)
 {
-	if (!page->has_calls)
-		fprintf(page->out, "%20s", "");
-	else if (separator)
-		fprintf(page->out, " %9" PRIu64 "%c%-9" PRIu64, first, separator, second);
-	else
-		fprintf(page->out, " %9" PRIu64 "%10s", first, "");
+	size_t end;
+
+	if (!page->has_calls) {
+		print_spaces(page, 20);
+		return;
+	}
+	print_spaces(page, 1);
+	kprof_append_fixed(page->text, 9, first, 0);
+	end = page->text->len + 10;
+	if (separator)
+		kprof_append_number(page->text, (char[]){ separator, 0 }, second);
+	kprof_pad(page->text, end);
 }
 
 static char *index_of(const struct kprof_entry *entry)
@@ -80,12 +104,14 @@ static char *index_of(const struct kprof_entry *entry)
 
 static void print_name(const struct page *page, const struct kprof_entry *entry, int indent)
 {
-	g_autofree char *index = index_of(entry);
-
-	fprintf(page->out, "%*s%s", indent, "", entry->name);
-	if (entry->cycle && !entry->members)
-		fprintf(page->out, " <cycle %u>", entry->cycle);
-	fprintf(page->out, " %s\n", index);
+	print_spaces(page, indent);
+	g_string_append(page->text, entry->name);
+	if (entry->cycle && !entry->members) {
+		kprof_append_number(page->text, " <cycle ", entry->cycle);
+		g_string_append_c(page->text, '>');
+	}
+	kprof_append_number(page->text, entry->shown ? " [" : " (", entry->index);
+	g_string_append(page->text, entry->shown ? "]\n" : ")\n");
 }
 
 static void print_arc(const struct page *page, const struct kprof_arc *arc, uint32_t other)
@@ -95,14 +121,14 @@ static void print_arc(const struct page *page, const struct kprof_arc *arc, uint
 	bool recursive = caller && (caller == callee || (caller->cycle &&
 				    caller->cycle == callee->cycle && !arc->bin.total));
 
-	fprintf(page->out, "%*s", recursive ? 40 : 14, "");
+	print_spaces(page, recursive ? 40 : 14);
 	if (!recursive)
 		print_weights(page, &arc->bin);
 	print_calls(page, arc->bin.count, recursive ? 0 : '/', callee->bin.count);
 	if (caller)
 		print_name(page, page->entries->of_function[other], 5);
 	else
-		fputs("     <spontaneous>\n", page->out);
+		g_string_append(page->text, "     <spontaneous>\n");
 }
 
 static void print_figures(const struct page *page, const struct kprof_entry *entry, int indent)
@@ -117,12 +143,14 @@ static void print_entry(const struct page *page, const struct kprof_entry *entry
 	const struct kprof_vertex *vertex = &page->entries->graph->vertices[entry->function];
 	g_autofree char *index = index_of(entry);
 
+	if (!entry->members)
+		kprof_vertex_prefetch(vertex);
 	for (unsigned int i = 0; !entry->members && i < vertex->callers->len; i++) {
 		const struct kprof_arc *arc = vertex->callers->pdata[i];
 
 		print_arc(page, arc, arc->caller);
 	}
-	fprintf(page->out, "%-8s %5.1f", index, kprof_percent(entry->bin.total, page->whole));
+	g_string_append_printf(page->text, "%-8s %5.1f", index, kprof_percent(entry->bin.total, page->whole));
 	print_figures(page, entry, 1);
 	for (unsigned int i = 0; !entry->members && i < vertex->callees->len; i++) {
 		const struct kprof_arc *arc = vertex->callees->pdata[i];
@@ -130,10 +158,11 @@ static void print_entry(const struct page *page, const struct kprof_entry *entry
 		print_arc(page, arc, arc->callee);
 	}
 	for (unsigned int i = 0; entry->members && i < entry->members->len; i++) {
-		fprintf(page->out, "%14s", "");
+		print_spaces(page, 14);
 		print_figures(page, entry->members->pdata[i], 5);
 	}
-	fputs("-----------------------------------------------\n", page->out);
+	g_string_append(page->text, "-----------------------------------------------\n");
+	flush(page);
 }
 
 static void print_call_graph(const struct page *page)
@@ -157,13 +186,13 @@ static void print_per_call(const struct page *page, const struct kprof_entry *en
 	uint64_t calls = page->has_calls ? entry->bin.count : 0;
 	double scale = page->scale * page->units_per_second / (double)MAX(calls, 1);
 
-	fprintf(page->out, " %10" PRIu64, calls);
+	g_string_append_printf(page->text, " %10" PRIu64, calls);
 	if (calls)
-		fprintf(page->out, " %10.*f %10.*f", decimals, entry->bin.self * scale, decimals,
-			entry->bin.total * scale);
+		g_string_append_printf(page->text, " %10.*f %10.*f", decimals, entry->bin.self * scale,
+				       decimals, entry->bin.total * scale);
 	else
-		fprintf(page->out, " %9.2f%% %10s", kprof_percent(entry->bin.self, entry->bin.total),
-			"");
+		g_string_append_printf(page->text, " %9.2f%% %10s",
+				       kprof_percent(entry->bin.self, entry->bin.total), "");
 }
 
 static void print_flat_profile(const struct page *page)
@@ -187,11 +216,12 @@ static void print_flat_profile(const struct page *page)
 		if (!entry || kprof_percent(entry->bin.total, page->whole) < page->report->min_percent)
 			continue;
 		sum += entry->bin.self;
-		fprintf(page->out, "%5.1f", kprof_percent(entry->bin.self, page->whole));
+		g_string_append_printf(page->text, "%5.1f", kprof_percent(entry->bin.self, page->whole));
 		print_weight(page, sum);
 		print_weight(page, entry->bin.self);
 		print_per_call(page, entry);
 		print_name(page, entry, 2);
+		flush(page);
 	}
 }
 
@@ -233,74 +263,12 @@ static void print_gprof(const struct kprof_report *report)
 	print_call_graph(&page);
 	print_flat_profile(&page);
 	print_index(&page);
-}
-
-static void add_bin(struct json_object *object, const struct page *page,
-		    const struct kprof_bin *bin)
-{
-	kprof_view_add_weight(object, "self", page->metric, bin->self);
-	kprof_view_add_weight(object, "total", page->metric, bin->total);
-	if (page->has_calls)
-		kprof_json_count(object, "calls", bin->count);
-}
-
-static void add_arcs(struct json_object *list, const struct page *page, const GPtrArray *arcs,
-		     bool of_callers)
-{
-	for (unsigned int i = 0; i < arcs->len; i++) {
-		const struct kprof_arc *arc = arcs->pdata[i];
-		const struct kprof_entry *other =
-			page->entries->of_function[of_callers ? arc->caller : arc->callee];
-		struct json_object *object = kprof_json_object(list, NULL);
-
-		kprof_json_text(object, "name", other ? other->name : "<spontaneous>");
-		if (other)
-			kprof_json_count(object, "index", other->index);
-		add_bin(object, page, &arc->bin);
-	}
-}
-
-static void add_entry(struct json_object *object, const struct page *page,
-		      const struct kprof_entry *entry)
-{
-	const struct kprof_vertex *vertex = &page->entries->graph->vertices[entry->function];
-	struct json_object *members;
-
-	kprof_json_count(object, "index", entry->index);
-	add_bin(object, page, &entry->bin);
-	if (page->has_calls)
-		kprof_json_count(object, "inner_calls", entry->inner_count);
-	if (entry->cycle)
-		kprof_json_count(object, "cycle", entry->cycle);
-	if (!entry->members) {
-		kprof_view_add_name(object, page->report->model, entry->function);
-		add_arcs(kprof_json_array(object, "callers"), page, vertex->callers, true);
-		add_arcs(kprof_json_array(object, "callees"), page, vertex->callees, false);
-		return;
-	}
-	kprof_json_text(object, "name", entry->name);
-	members = kprof_json_array(object, "members");
-	for (unsigned int i = 0; i < entry->members->len; i++)
-		kprof_json_count(members, NULL, ((struct kprof_entry *)entry->members->pdata[i])->index);
-}
-
-static void add_gprof_json(const struct kprof_report *report, struct json_object *root)
-{
-	struct kprof_entries *entries kprof_auto(kprof_entries) = kprof_entries_new(report);
-	struct json_object *list = kprof_json_array(root, "entries");
-	struct page page = page_of(report, entries);
-
-	for (unsigned int i = 0; i < entries->list->len; i++) {
-		const struct kprof_entry *entry = entries->list->pdata[i];
-
-		if (entry->shown)
-			add_entry(kprof_json_object(list, NULL), &page, entry);
-	}
+	g_string_free(page.text, TRUE);
 }
 
 const struct kprof_view kprof_gprof_view = {
 	.name = "gprof",
 	.options = "function exclude sort reverse threshold units",
 	.print = print_gprof,
-	.add_json = add_gprof_json,
+	.add_json = kprof_gprof_add_json,
 };

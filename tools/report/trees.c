@@ -1,13 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The graph, fractal and chains views. */
+#include "members.h"
 #include "model/labels.h"
-#include "util/grid.h"
-#include "util/json_build.h"
+#include "util/json_stream.h"
 #include "util/phrases.h"
-#include "view.h"
+#include "util/tokens.h"
 
 /* Below this depth a tree is no longer indented, or a long recursion would cost its square. */
 #define MAX_INDENT 200
+
+enum { SHARE, TOTAL, SELF, TALLY, FIGURES };
+
+/* What a JSON list is printed from. */
+struct listing {
+	struct kprof_members members;
+	GArray *branches;
+	GPtrArray *ends;	/* only of chains */
+	bool has_self;
+};
 
 static const struct kprof_branch *branch_at(const GArray *branches, uint32_t index)
 {
@@ -26,23 +36,26 @@ static GArray *grow_tree(const struct kprof_report *report)
 	return branches;
 }
 
-static const struct kprof_function *function_of(const struct kprof_report *report,
+static const struct kprof_function *function_of(const struct kprof_functions *functions,
 						const struct kprof_branch *branch)
 {
 	static const struct kprof_function pruned = { .name = "[...]", .image = "" };
 
 	return branch->function == KPROF_PRUNED ? &pruned :
-		kprof_function(report->model->functions, branch->function);
+		kprof_function(functions, branch->function);
 }
 
-static char *label_of(const struct kprof_report *report, const struct kprof_branch *branch)
+/* @labels keeps them, by function. */
+static const char *label_of(const struct kprof_report *report, GHashTable *labels,
+			    const struct kprof_branch *branch)
 {
-	return kprof_function_label(function_of(report, branch));
-}
+	char *label = g_hash_table_lookup(labels, GUINT_TO_POINTER(branch->function));
 
-static bool counts_calls(const struct kprof_report *report)
-{
-	return kprof_ranked(report)->metric.event == KPROF_EXACT_TIME;
+	if (!label) {
+		label = kprof_function_label(function_of(report->model->functions, branch));
+		g_hash_table_insert(labels, GUINT_TO_POINTER(branch->function), label);
+	}
+	return label;
 }
 
 static void print_legend(const struct kprof_report *report, const char *what, bool empty)
@@ -57,67 +70,135 @@ static void print_legend(const struct kprof_report *report, const char *what, bo
 }
 
 /* @bars has two columns for each ancestor, and is kept from one branch to the next. */
-static char *draw(GString *bars, const struct kprof_branch *branch, const char *label)
+static void draw(GString *line, GString *bars, const struct kprof_branch *branch)
 {
-	char *line;
-
 	if (!branch->depth)
-		return g_strdup(label);
+		return;
 	g_string_truncate(bars, 2 * MIN(branch->depth - 1, MAX_INDENT));
-	line = g_strconcat(bars->str, branch->last ? "`-" : "|-", label, NULL);
+	g_string_append(g_string_append(line, bars->str), branch->last ? "`-" : "|-");
 	g_string_append(bars, branch->last ? "  " : "| ");
-	return line;
+}
+
+/* The figures of all rows, each ending in a zero: a kprof_grid takes 500 bytes a row. */
+struct cells {
+	GString *text;
+	size_t widths[FIGURES];	/* 0 for a column that is left out */
+};
+
+/* Takes @cell. */
+static void add_cell(struct cells *cells, unsigned int column, char *cell)
+{
+	cells->widths[column] = MAX(cells->widths[column], strlen(cell));
+	g_string_append_c(g_string_append(cells->text, cell), '\0');
+	g_free(cell);
+}
+
+static struct cells cells_of(const struct kprof_report *report, const GArray *branches)
+{
+	const struct kprof_metric *metric = &kprof_ranked(report)->metric;
+	struct cells cells = { .text = g_string_new(NULL) };
+	bool has_self = !report->branches.from_callee;
+
+	add_cell(&cells, SHARE, g_strdup("SHARE"));
+	add_cell(&cells, TOTAL, g_strdup("TOTAL"));
+	if (has_self)
+		add_cell(&cells, SELF, g_strdup("SELF"));
+	add_cell(&cells, TALLY, g_ascii_strup(metric->count_name, -1));
+	for (unsigned int i = 0; i < branches->len; i++) {
+		const struct kprof_branch *branch = branch_at(branches, i);
+
+		add_cell(&cells, SHARE, kprof_text_percent(branch->total, branch->whole));
+		add_cell(&cells, TOTAL, kprof_view_weight(metric, branch->total));
+		if (has_self)
+			add_cell(&cells, SELF, kprof_view_weight(metric, branch->self));
+		add_cell(&cells, TALLY, kprof_text_count(branch->count));
+	}
+	return cells;
+}
+
+/* Returns the next row's cells. */
+static const char *begin_row(GString *line, const struct cells *cells, const char *cell)
+{
+	g_string_truncate(line, 0);
+	for (unsigned int column = 0; column < FIGURES; column++) {
+		if (!cells->widths[column])
+			continue;
+		kprof_pad(line, line->len + cells->widths[column] - strlen(cell));
+		g_string_append(g_string_append(line, cell), "  ");
+		cell += strlen(cell) + 1;
+	}
+	return cell;
 }
 
 static void print_tree(const struct kprof_report *report)
 {
-	const struct kprof_metric *metric = &kprof_ranked(report)->metric;
+	g_autoptr(GHashTable) labels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	g_autoptr(GString) bars = g_string_new(NULL), line = g_string_new(NULL);
 	g_autoptr(GArray) branches = grow_tree(report);
-	g_autoptr(GString) bars = g_string_new(NULL);
-	bool has_self = !report->branches.from_callee;
-	struct kprof_grid *grid = kprof_grid_new();
+	struct cells cells = cells_of(report, branches);
+	const char *row = begin_row(line, &cells, cells.text->str);
 
 	print_legend(report, report->branches.relative ? "branch, as a share of its level" :
 							 "branch", !branches->len);
-	kprof_grid_columns(grid, KPROF_RIGHT, "SHARE", "TOTAL", has_self ? "SELF" : NULL, NULL);
-	kprof_grid_column(grid, counts_calls(report) ? "CALLS" : "SAMPLES", KPROF_RIGHT);
-	kprof_grid_column(grid, "FUNCTION", KPROF_LEFT);
+	if (branches->len)
+		fprintf(report->out, "%sFUNCTION\n", line->str);
 	for (unsigned int i = 0; i < branches->len; i++) {
-		const struct kprof_branch *branch = branch_at(branches, i);
-		g_autofree char *label = label_of(report, branch);
+		const char *label = label_of(report, labels, branch_at(branches, i));
 
-		kprof_grid_cell(grid, kprof_text_percent(branch->total, branch->whole));
-		kprof_grid_cell(grid, kprof_view_weight(metric, branch->total));
-		if (has_self)
-			kprof_grid_cell(grid, kprof_view_weight(metric, branch->self));
-		kprof_grid_cell(grid, kprof_text_count(branch->count));
-		kprof_grid_cell(grid, draw(bars, branch, label));
+		row = begin_row(line, &cells, row);
+		draw(line, bars, branch_at(branches, i));
+		g_string_append_c(g_string_append(line, label), '\n');
+		fputs(line->str, report->out);
 	}
-	kprof_grid_finish(grid, report->out);
+	g_string_free(cells.text, TRUE);
+}
+
+static void free_listing(void *data)
+{
+	struct listing *listing = data;
+
+	kprof_members_clear(&listing->members);
+	g_clear_pointer(&listing->ends, g_ptr_array_unref);
+	g_array_unref(listing->branches);
+	g_free(listing);
+}
+
+/* Takes @branches. */
+static struct listing *listing_of(const struct kprof_report *report, GArray *branches)
+{
+	struct listing listing = { kprof_members_of(report), branches, NULL, !report->branches.from_callee };
+
+	return g_memdup2(&listing, sizeof(listing));
+}
+
+static void append_branch(GString *text, size_t index, void *data)
+{
+	const struct listing *listing = data;
+	const struct kprof_members *members = &listing->members;
+	const struct kprof_branch *branch = branch_at(listing->branches, index);
+
+	kprof_members_text(members, text, "{ \"name\": ", function_of(members->functions, branch)->name);
+	kprof_members_text(members, text, ", \"image\": ", function_of(members->functions, branch)->image);
+	kprof_append_number(text, ", \"depth\": ", branch->depth);
+	if (branch->depth)
+		kprof_append_number(text, ", \"parent\": ", branch->parent);
+	kprof_members_percent(text, ", \"percent\": ", branch->total, branch->whole);
+	kprof_members_weight(members, text, "total", branch->total);
+	if (listing->has_self)
+		kprof_members_weight(members, text, "self", branch->self);
+	kprof_members_text(members, text, ", ", members->metric.count_name);
+	kprof_append_number(text, ": ", branch->count);
+	g_string_append(text, " }");
 }
 
 /* A list, since JSON parsers refuse nesting as deep as the kernel's. */
 static void add_tree_json(const struct kprof_report *report, struct json_object *root)
 {
-	const struct kprof_metric *metric = &kprof_ranked(report)->metric;
-	struct json_object *list = kprof_json_array(root, "branches");
-	g_autoptr(GArray) branches = grow_tree(report);
+	struct listing *listing = listing_of(report, grow_tree(report));
 
-	for (unsigned int i = 0; i < branches->len; i++) {
-		const struct kprof_branch *branch = branch_at(branches, i);
-		struct json_object *object = kprof_json_object(list, NULL);
-
-		kprof_json_text(object, "name", function_of(report, branch)->name);
-		kprof_json_text(object, "image", function_of(report, branch)->image);
-		kprof_json_count(object, "depth", branch->depth);
-		if (branch->depth)
-			kprof_json_count(object, "parent", branch->parent);
-		kprof_json_real(object, "percent", kprof_percent(branch->total, branch->whole));
-		kprof_view_add_weight(object, "total", metric, branch->total);
-		if (!report->branches.from_callee)
-			kprof_view_add_weight(object, "self", metric, branch->self);
-		kprof_json_count(object, counts_calls(report) ? "calls" : "samples", branch->count);
-	}
+	kprof_json_add_stream(root, "branches", &(struct kprof_json_stream){
+		report->out, listing->branches->len, append_branch, listing, free_listing
+	});
 }
 
 static int heaviest_end_first(const void *left, const void *right)
@@ -155,46 +236,50 @@ static const struct kprof_branch **chain_to(const GArray *branches, const struct
 	return chain;
 }
 
-/* As text if @list is NULL. */
-static void show_chains(const struct kprof_report *report, struct json_object *list)
+static void print_chains(const struct kprof_report *report)
 {
 	g_autoptr(GArray) branches = kprof_branches_new(report->model, report->metric,
 							&report->branches);
-	const struct kprof_metric *metric = &kprof_ranked(report)->metric;
+	g_autoptr(GHashTable) labels = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	g_autoptr(GPtrArray) ends = chain_ends(report, branches);
 
-	if (!list)
-		print_legend(report, "chain", !ends->len);
+	print_legend(report, "chain", !ends->len);
 	for (unsigned int i = 0; i < ends->len; i++) {
 		const struct kprof_branch *end = ends->pdata[i];
 		g_autofree const struct kprof_branch **chain = chain_to(branches, end);
 		g_autoptr(GPtrArray) phrases = kprof_phrases_new();
-		struct json_object *object, *frames;
 
-		if (!list) {
-			fprintf(report->out, "\n%s  %s\n", PERCENT(end->ending, end->whole),
-				PHRASE(kprof_view_weight(metric, end->ending)));
-			for (uint32_t depth = 0; depth <= end->depth; depth++)
-				fprintf(report->out, "    %s\n", PHRASE(label_of(report, chain[depth])));
-			continue;
-		}
-		object = kprof_json_object(list, NULL);
-		kprof_json_real(object, "percent", kprof_percent(end->ending, end->whole));
-		kprof_view_add_weight(object, "self", metric, end->ending);
-		frames = kprof_json_array(object, "stack");
+		fprintf(report->out, "\n%s  %s\n", PERCENT(end->ending, end->whole),
+			PHRASE(kprof_view_weight(&kprof_ranked(report)->metric, end->ending)));
 		for (uint32_t depth = 0; depth <= end->depth; depth++)
-			kprof_json_text(frames, NULL, function_of(report, chain[depth])->name);
+			fprintf(report->out, "    %s\n", label_of(report, labels, chain[depth]));
 	}
 }
 
-static void print_chains(const struct kprof_report *report)
+static void append_chain(GString *text, size_t index, void *data)
 {
-	show_chains(report, NULL);
+	const struct listing *listing = data;
+	const struct kprof_members *members = &listing->members;
+	const struct kprof_branch *end = listing->ends->pdata[index];
+	g_autofree const struct kprof_branch **chain = chain_to(listing->branches, end);
+
+	kprof_members_percent(text, "{ \"percent\": ", end->ending, end->whole);
+	kprof_members_weight(members, text, "self", end->ending);
+	for (uint32_t depth = 0; depth <= end->depth; depth++)
+		kprof_members_text(members, text, depth ? ", " : ", \"stack\": [ ",
+				   function_of(members->functions, chain[depth])->name);
+	g_string_append(text, " ] }");
 }
 
 static void add_chains_json(const struct kprof_report *report, struct json_object *root)
 {
-	show_chains(report, kprof_json_array(root, "chains"));
+	struct listing *listing = listing_of(report, kprof_branches_new(report->model, report->metric,
+									&report->branches));
+
+	listing->ends = chain_ends(report, listing->branches);
+	kprof_json_add_stream(root, "chains", &(struct kprof_json_stream){
+		report->out, listing->ends->len, append_chain, listing, free_listing
+	});
 }
 
 #define OPTIONS "order threshold depth focus"

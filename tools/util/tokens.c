@@ -5,16 +5,30 @@
 
 void kprof_append_number(GString *text, const char *before, uint64_t value)
 {
-	char digits[20], *end = digits + sizeof(digits), *first = end;
-
-	do {
-		*--first = (char)('0' + value % 10);
-		value /= 10;
-	} while (value);
 	for (; *before; before++)
 		g_string_append_c(text, *before);
+	kprof_append_fixed(text, 0, value, 0);
+}
+
+void kprof_append_fixed(GString *text, size_t width, uint64_t value, unsigned int decimals)
+{
+	char digits[32], *end = digits + sizeof(digits), *first = end;
+
+	for (unsigned int place = 0; value || place <= decimals; place++, value /= 10) {
+		if (place && place == decimals)
+			*--first = '.';
+		*--first = (char)('0' + value % 10);
+	}
+	for (; width > (size_t)(end - first); width--)
+		g_string_append_c(text, ' ');
 	for (; first < end; first++)
 		g_string_append_c(text, *first);
+}
+
+void kprof_pad(GString *text, size_t length)
+{
+	while (text->len < length)
+		g_string_append_c(text, ' ');
 }
 
 char *kprof_quote(const char *text)
