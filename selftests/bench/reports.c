@@ -11,8 +11,8 @@
 
 #include "commands/command.h"
 #include "file/reader.h"
+#include "lib/awkward.h"
 #include "lib/support.h"
-#include "lib/synthetic.h"
 #include "model/intern.h"
 
 #define SAMPLES		1000000
@@ -143,6 +143,11 @@ static void make_inputs(void)
 	profile = new_profile(KPROF_ENGINE_EXACT);
 	grow_at_random(profile, g_rand_new_with_seed(1), PATHS);
 	save(profile, "random.data");
+
+	/* Half of these allocate, and each of those becomes eight paths. */
+	profile = new_profile(KPROF_ENGINE_SAMPLE);
+	grow_at_random(profile, g_rand_new_with_seed(1), PATHS / 4.5);
+	save(as_allocations(profile), "random-alloc.data");
 }
 
 /* The least of several runs. */
@@ -184,6 +189,16 @@ static void print_pairs(const char *const *commands, const char *first, const ch
 		g_autofree char *command = g_strconcat("kprofctl ", *commands, NULL);
 
 		print_row(*commands, measure(command, first), measure(command, second));
+	}
+}
+
+static void print_each(const char *const *commands, const char *file)
+{
+	for (; *commands; commands++) {
+		g_autofree char *command = g_strconcat("kprofctl ", *commands, NULL);
+		struct cost cost = measure(command, file);
+
+		printf("%-44s %7.3f s %7.1f MiB\n", *commands, cost.seconds, cost.mib);
 	}
 }
 
@@ -246,9 +261,14 @@ int main(int argc, char **argv)
 	putchar('\n');
 	print_million_paths(argv[0]);
 	putchar('\n');
-	print_heading("A million samples, each one shown", "on their paths", "among a million");
-	print_pairs((const char *[]){
+	puts("A million random paths of allocations");
+	print_each((const char *[]){
+		"report --view alloc", "report --view alloc --json", "export --to dhat -o out",
+		"export --to flame -o out", "export --to pprof -o out", "export --to callgrind -o out", NULL
+	}, "random-alloc.data");
+	puts("\nA million samples, each one shown");
+	print_each((const char *[]){
 		"report --view samples", "report --view samples --json", "export --to trace -o -", NULL
-	}, "same.data", "copies.data");
+	}, "same.data");
 	return 0;
 }

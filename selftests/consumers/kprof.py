@@ -21,8 +21,16 @@ def export(profile, to, *options):
     return path
 
 
-def report(profile):
-    return json.loads(run("kprofctl", "report", "--json", f"{profile}.data"))
+def report(profile, *options):
+    return json.loads(run("kprofctl", "report", "--json", f"{profile}.data", *options))
+
+
+def allocations(event):
+    """The flat report of one figure of the allocation profile."""
+    flat = report("alloc")
+    for row in flat["functions"]:
+        row.update(row["events"][event])
+    return flat
 
 
 def count_name(flat):

@@ -41,6 +41,7 @@ int main(void)
 	save_known("slower.data", 800000, 30);
 	save(awkward_profile(KPROF_ENGINE_EXACT), "awkward-exact.data");
 	save(awkward_profile(KPROF_ENGINE_SAMPLE), "awkward-sampled.data");
+	save(as_allocations(awkward_profile(KPROF_ENGINE_SAMPLE)), "awkward-alloc.data");
 	save(noisy_profile(1, 1000), "noisy-exact.data");
 	save(noisy_profile(2, 1000), "noisy-sampled.data");
 	return 0;

@@ -162,3 +162,8 @@ def test_diff_colours_by_time_per_call():
         expect(("copy [ext4]", "+400 us"), (page.column("function")[0], page.column("self cost")[0]))
         Select(page.find("#weight")).select_by_visible_text("old")
         page.expect_box(1, 0.81, "backup")
+
+
+def test_weighs_bytes():
+    with Page(export("awkward-alloc", "flame", "-e", "end-bytes-live")) as page:
+        page.expect_box(0, 0.5, "all", total="167 KiB", **{"end-bytes-live_blocks": "171"})

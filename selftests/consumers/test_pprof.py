@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: GPL-2.0
 """go tool pprof, with no binaries to look at."""
+import glob
 import re
 
-from kprof import PROFILES, count_name, expect, expect_functions, expect_totals, export, report, run
+from kprof import (PROFILES, allocations, count_name, expect, expect_functions, expect_totals, export,
+                   report, run)
 
 
 def top(path, *options):
@@ -30,3 +32,17 @@ def test_selects_by_label():
     assert f"100%): {flat['host']}\n" in tags and f"100%): {flat['kernel_release']}\n" in tags, tags
     _, rows = top(export("known", "pprof"), "-unit=ns", "-tagfocus=task=backup")
     expect([("copy [ext4]", 200000, 200000), ("main", 0, 200000)], rows)
+
+
+def test_prints_bytes_and_blocks():
+    path = export("alloc", "pprof")
+    for event in "tot-bytes-allocd", "end-bytes-live":
+        for key, options in ("self", [event, "-unit=B"]), ("blocks", [f"{event}_blocks"]):
+            _, rows = top(path, "-sample_index", *options)
+            expect_functions(allocations(event), key, [(label, own) for label, own, _ in rows])
+
+
+def test_an_interval_has_its_time_and_host():
+    text = run("go", "tool", "pprof", "-raw", *glob.glob("series/*"), quiet=True)
+    assert re.search(r"^Time: 2\d{3}-.*\nDuration: \d", text, re.M), text[:999]
+    assert f"host:[{report('exact')['host']}]" in text, text[:999]

@@ -150,6 +150,21 @@ TEST(very_long_chains_and_empty_profiles)
 		  strlen(run("kprofctl export deep.data --to folded -o -")));
 }
 
+TEST(dhat_has_each_site)
+{
+	struct json_object *dhat;
+
+	save(as_allocations(awkward_profile(KPROF_ENGINE_SAMPLE)), "kprof.data");
+	dhat = run_json("kprofctl export --to dhat -o -");
+	EXPECT_EQ(g_strv_length((char **)awkward_names), g_strv_length((char **)elements(dhat, "/pps")));
+	EXPECT_EXACTLY(3000, number(dhat, "/pps/2/tb"));
+	EXPECT_CONTAINS(awkward_names[0], text(dhat, "/ftbl/1"));
+	EXPECT_CONTAINS(" 2.9 KiB ", run("LC_ALL=C kprofctl diff kprof.data kprof.data | sed 's/\\xc2\\xa0/ /g'"));
+
+	save(noisy_profile(0, 10), "kprof.data");
+	EXPECT_TRUE(is_refused("no allocations", "kprofctl export --to dhat -o -"));
+}
+
 TEST(diff_draws_clones_as_one)
 {
 	for (int side = 0; side < 2; side++) {

@@ -54,3 +54,22 @@ struct kprof_profile *noisy_profile(uint32_t seed, unsigned int paths)
 				kprof_cpu_weight(cpu, id)->weight /= -100;
 	return profile;
 }
+
+struct kprof_profile *as_allocations(struct kprof_profile *profile)
+{
+	profile->capture.engine = KPROF_ENGINE_ALLOC;
+	profile->capture.event_count = 0;
+	kprof_for_each_cpu(cpu, profile) {
+		g_array_set_size(cpu->samples, 0);
+		for (uint32_t id = 1, count = cpu->paths->len; id < count; id++) {
+			struct kprof_path_row path = *kprof_cpu_path(cpu, id);
+
+			while (path.kind == KPROF_PATH_SAMPLE && ++path.event < __KPROF_FIGURE_COUNT) {
+				uint32_t figure = kprof_cpu_add_path(cpu, &path);
+
+				*kprof_cpu_weight(cpu, figure) = *kprof_cpu_weight(cpu, id);
+			}
+		}
+	}
+	return profile;
+}

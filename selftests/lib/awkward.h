@@ -15,5 +15,7 @@ extern const char *const awkward_names[];
 struct kprof_profile *awkward_profile(enum kprof_engine_id engine);
 /* Random paths. An exact one has a clock that does not divide, and paths below zero. */
 struct kprof_profile *noisy_profile(uint32_t seed, unsigned int paths);
+/* Turns a sampler's profile into the allocation engine's: each figure is the weight and samples. */
+struct kprof_profile *as_allocations(struct kprof_profile *profile);
 
 #endif

@@ -7,7 +7,7 @@
 
 static const struct kprof_exporter *const exporters[] = {
 	&kprof_flame_exporter, &kprof_folded_exporter, &kprof_pprof_exporter,
-	&kprof_callgrind_exporter, &kprof_gmon_exporter, &kprof_trace_exporter,
+	&kprof_callgrind_exporter, &kprof_gmon_exporter, &kprof_dhat_exporter, &kprof_trace_exporter,
 };
 
 static const struct kprof_exporter *find_exporter(const char *name, GError **error)
@@ -50,7 +50,7 @@ static bool run_export(struct kprof_invocation *invocation, GError **error)
 	const GOptionEntry options[] = {
 		KPROF_INPUT_OPTION(&path),
 		{ "to", 0, 0, G_OPTION_ARG_FILENAME, &format,
-		  "flame, folded, pprof, callgrind, gmon or trace", "FORMAT" },
+		  "flame, folded, pprof, callgrind, gmon, dhat or trace", "FORMAT" },
 		{ "output", 'o', 0, G_OPTION_ARG_FILENAME, &output,
 		  "Where to write: a file, - or, for gmon, a directory", "OUT" },
 		{ "event", 'e', 0, G_OPTION_ARG_FILENAME, &weight,

@@ -49,9 +49,6 @@ static struct json_object *describe(const struct kprof_model *model, const struc
 	kprof_json_count(root, "te", profile->capture.duration_ns);
 	kprof_json_count(root, "tg", model->counts.allocs.peak_ns);
 
-	list = kprof_json_array(root, "pps");
-	for (unsigned int i = 0; i < sites->list->len; i++)
-		kprof_json_add(list, NULL, point_of(sites->list->pdata[i]));
 	list = kprof_json_array(root, "ftbl");
 	kprof_json_text(list, NULL, "[root]");
 	for (unsigned int i = 0; i < sites->frames->len; i++)
@@ -59,19 +56,32 @@ static struct json_object *describe(const struct kprof_model *model, const struc
 	return root;
 }
 
+/* Takes @object. */
+static GString *put(struct kprof_sink *sink, const char *before, struct json_object *object)
+{
+	GString *text = g_string_append(kprof_sink_next(sink), before);
+
+	g_string_append(text, json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN));
+	json_object_put(object);
+	return text;
+}
+
 static bool write_dhat(const struct kprof_model *model, const char *path, GError **error)
 {
 	struct kprof_sites *sites kprof_auto(kprof_sites) = NULL;
 	struct kprof_sink *sink kprof_auto(kprof_sink) = NULL;
-	struct json_object *root;
+	GString *text;
 
 	sink = kprof_sites_check(model->profile, error) ? kprof_sink_open(path, false, error) : NULL;
 	if (!sink)
 		return false;
 	sites = kprof_sites_new(model, UINT64_MAX);
-	root = describe(model, sites);
-	g_string_append(kprof_sink_next(sink), json_object_to_json_string_ext(root, JSON_C_TO_STRING_PLAIN));
-	json_object_put(root);
+	/* The points go in one at a time, in place of the closing brace. */
+	text = put(sink, "", describe(model, sites));
+	g_string_append(g_string_truncate(text, text->len - 1), ",\"pps\":[");
+	for (unsigned int i = 0; i < sites->list->len; i++)
+		put(sink, i ? ",\n" : "\n", point_of(sites->list->pdata[i]));
+	g_string_append(kprof_sink_next(sink), "]}\n");
 	return kprof_sink_finish(sink, error);
 }
 

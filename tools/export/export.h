@@ -15,7 +15,8 @@ struct kprof_exporter {
 };
 
 extern const struct kprof_exporter kprof_flame_exporter, kprof_folded_exporter,
-	kprof_pprof_exporter, kprof_callgrind_exporter, kprof_gmon_exporter, kprof_trace_exporter;
+	kprof_pprof_exporter, kprof_callgrind_exporter, kprof_gmon_exporter, kprof_dhat_exporter,
+	kprof_trace_exporter;
 
 /* One flame graph of an old report and a new, whose metrics have one unit. */
 bool kprof_flame_write_diff(const struct kprof_report reports[2], const char *path, GError **error);

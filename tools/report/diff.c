@@ -117,7 +117,8 @@ static double percent_of(const struct change *change)
 static char *amount(const struct kprof_report *reports, double value)
 {
 	return kprof_view_weight(&(struct kprof_metric){
-		.ns_per_unit = metric_of(reports)->ns_per_unit > 0
+		.ns_per_unit = metric_of(reports)->ns_per_unit > 0,
+		.is_bytes = metric_of(reports)->is_bytes,
 	}, value);
 }
 
