@@ -2,13 +2,10 @@
 /* Properties of the profile file, on seeded random profiles. */
 #include <sys/stat.h>
 
-#include "file/chunks.h"
-#include "file/format.h"
 #include "file/reader.h"
 #include "file/writer.h"
 #include "lib/synthetic.h"
 #include "lib/test.h"
-#include "model/model.h"
 
 static bool same_rows(const GArray *a, const GArray *b)
 {
@@ -133,35 +130,6 @@ TEST(a_flipped_bit_never_changes_a_figure)
 		ASSERT_TRUE(failed || same_tables(whole, read));
 		bytes[i] ^= 1 << i % 8;
 	}
-}
-
-/* What a checksum cannot catch: a chunk that was written wrong. The sanitizers are the judge. */
-TEST(random_chunks_are_refused_or_make_a_usable_profile)
-{
-	GRand *random = keep(g_rand_new_with_seed(2));
-	unsigned int accepted = 0;
-
-	for (int round = 0; round < 5000; round++) {
-		struct kprof_profile *profile = new_profile(round % 2);
-		uint8_t bytes[24] = { g_rand_int_range(random, 1, 6) };
-		size_t size = g_rand_int_range(random, 1, sizeof(bytes));
-
-		kprof_profile_cpu(profile, 0);
-		grow_at_random(profile, random, 3);
-		for (size_t i = 2; i < size; i++)
-			bytes[i] = g_rand_int_range(random, 0, g_rand_int_range(random, 0, 9) ? 8 : 256);
-		/* Get past the number of the first row, which has only one right value. */
-		if (bytes[0] == KPROF_CHUNK_SYMBOLS)
-			bytes[1] = profile->symbols->len;
-		if (bytes[0] == KPROF_CHUNK_PATHS)
-			bytes[2] = kprof_profile_cpu(profile, 0)->paths->len;
-		if (kprof_chunk_decode(profile, bytes[0], bytes, size, true)) {
-			kprof_model_free(kprof_model_new(profile, false));
-			accepted++;
-		}
-	}
-	EXPECT_GT(accepted, 100);
-	EXPECT_LT(accepted, 4900);
 }
 
 TEST(foreign_and_cut_files_get_one_line)

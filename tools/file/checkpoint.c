@@ -234,10 +234,19 @@ static bool decode(struct kprof_profile *profile, struct json_object *root)
 	return decode_cpus(profile, root);
 }
 
-bool kprof_checkpoint_decode(struct kprof_profile *profile, const char *text, size_t length)
+/* json-c gives even an empty object or array a table. Text is copied, then escaped. */
+uint64_t kprof_checkpoint_cost(const char *text)
 {
-	g_autofree char *terminated = g_strndup(text, length);
-	struct json_object *root = json_tokener_parse(terminated);
+	uint64_t bytes = 0;
+
+	for (; *text; text++)
+		bytes += *text == '{' || *text == '[' ? 1024 : *text == ',' ? 256 : 8;
+	return bytes;
+}
+
+bool kprof_checkpoint_decode(struct kprof_profile *profile, const char *text)
+{
+	struct json_object *root = json_tokener_parse(text);
 	bool valid = decode(profile, root);
 
 	json_object_put(root);

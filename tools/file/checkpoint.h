@@ -6,6 +6,8 @@
 #include "model/profile.h"
 
 char *kprof_checkpoint_encode(const struct kprof_profile *profile, bool last);
-bool kprof_checkpoint_decode(struct kprof_profile *profile, const char *text, size_t length);
+/* The most memory that decoding @text can take. */
+uint64_t kprof_checkpoint_cost(const char *text);
+bool kprof_checkpoint_decode(struct kprof_profile *profile, const char *text);
 
 #endif

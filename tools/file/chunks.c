@@ -3,8 +3,20 @@
 #include "chunks.h"
 #include "format.h"
 
+/* The model's record of a function costs more than the symbol's own row. */
+#define SYMBOL_BYTES	256
+
+struct kprof_decoder {
+	struct kprof_profile *profile;
+	struct kprof_budget *budget;
+	bool keep_samples;
+	char *checkpoint;
+	uint64_t count;		/* the sum over all paths */
+};
+
 /* After a fault every read gives 0, so it is enough to check once for each row. */
 struct cursor {
+	struct kprof_decoder *decoder;
 	const uint8_t *next;
 	const uint8_t *end;
 	bool faulty;
@@ -20,6 +32,13 @@ static uint64_t fault(struct cursor *cursor)
 static bool has_more(const struct cursor *cursor)
 {
 	return cursor->next < cursor->end;
+}
+
+/* Whether there is another row, and @bytes of memory for it. */
+static bool has_affordable_row(struct cursor *cursor, size_t bytes)
+{
+	return has_more(cursor) &&
+	       (kprof_budget_spend(cursor->decoder->budget, bytes) || fault(cursor));
 }
 
 static uint64_t get_number(struct cursor *cursor)
@@ -63,8 +82,11 @@ static const char *get_bytes(struct cursor *cursor, size_t max_length, size_t *l
 static const char *get_text(struct cursor *cursor, struct kprof_profile *profile)
 {
 	size_t length;
-	const char *bytes = get_bytes(cursor, KPROF_MAX_CHUNK_BYTES, &length);
+	const char *bytes = get_bytes(cursor, KPROF_MAX_NAME_BYTES, &length);
 
+	/* A byte may need an escape of four. */
+	if (!kprof_budget_spend(cursor->decoder->budget, 4 * length))
+		fault(cursor);
 	return kprof_profile_text(profile, bytes, length);
 }
 
@@ -85,7 +107,7 @@ static void decode_symbols(struct cursor *cursor, struct kprof_profile *profile)
 {
 	if (get_number(cursor) != profile->symbols->len)
 		fault(cursor);
-	while (has_more(cursor)) {
+	while (has_affordable_row(cursor, SYMBOL_BYTES)) {
 		struct kprof_symbol symbol;
 
 		symbol.address = kprof_unzigzag(get_number(cursor));
@@ -102,7 +124,8 @@ static void decode_paths(struct cursor *cursor, struct kprof_profile *profile)
 
 	if (get_number(cursor) != cpu->paths->len)
 		fault(cursor);
-	while (has_more(cursor)) {
+	while (has_affordable_row(cursor, sizeof(struct kprof_path_row) +
+					  sizeof(struct kprof_weight_row))) {
 		uint32_t id = cpu->paths->len;
 		struct kprof_path_row path = { .parent = id - get_below(cursor, id + 1ULL) };
 
@@ -135,12 +158,18 @@ static void decode_weights(struct cursor *cursor, struct kprof_profile *profile)
 
 	while (has_more(cursor)) {
 		struct kprof_weight_row *row;
+		uint64_t count;
 
 		id += get_below(cursor, cpu->paths->len - id);
 		if (cursor->faulty)
 			return;
 		row = kprof_cpu_weight(cpu, id);
-		row->count += get_number(cursor);
+		/* A count that falls, as that of live blocks does, has a difference that wraps. */
+		count = get_number(cursor);
+		cursor->decoder->count += count;
+		row->count += count;
+		if (row->count > KPROF_MAX_COUNT || cursor->decoder->count > KPROF_MAX_COUNT)
+			fault(cursor);
 		row->weight = (int64_t)(row->weight + kprof_unzigzag(get_number(cursor)));
 	}
 }
@@ -150,7 +179,7 @@ static void decode_samples(struct cursor *cursor, struct kprof_profile *profile)
 	struct kprof_cpu_profile *cpu = get_cpu(cursor, profile);
 	struct kprof_sample_row sample = { 0 };
 
-	while (has_more(cursor)) {
+	while (has_affordable_row(cursor, sizeof(sample))) {
 		sample.time_ns += kprof_unzigzag(get_number(cursor));
 		sample.path = get_below(cursor, cpu->paths->len);
 		sample.tid ^= get_u32(cursor);
@@ -164,7 +193,7 @@ static void decode_timeline(struct cursor *cursor, struct kprof_profile *profile
 {
 	struct kprof_cpu_profile *cpu = get_cpu(cursor, profile);
 
-	while (has_more(cursor)) {
+	while (has_affordable_row(cursor, sizeof(struct kprof_timeline_row))) {
 		struct kprof_timeline_row row = { .sequence = get_u32(cursor) };
 		size_t size;
 		const char *records = get_bytes(cursor, sizeof(row.records), &size);
@@ -175,10 +204,11 @@ static void decode_timeline(struct cursor *cursor, struct kprof_profile *profile
 	}
 }
 
-bool kprof_chunk_decode(struct kprof_profile *profile, uint32_t type, const uint8_t *bytes,
-			size_t size, bool keep_samples)
+bool kprof_decoder_add(struct kprof_decoder *decoder, uint32_t type, const uint8_t *bytes,
+		       size_t size)
 {
-	struct cursor cursor = { bytes, bytes + size, false };
+	struct cursor cursor = { decoder, bytes, bytes + size, false };
+	struct kprof_profile *profile = decoder->profile;
 
 	if (get_number(&cursor) != type)
 		return false;
@@ -193,18 +223,42 @@ bool kprof_chunk_decode(struct kprof_profile *profile, uint32_t type, const uint
 		decode_weights(&cursor, profile);
 		break;
 	case KPROF_CHUNK_SAMPLES:
-		if (keep_samples)
+		if (decoder->keep_samples)
 			decode_samples(&cursor, profile);
 		break;
 	case KPROF_CHUNK_TIMELINE:
-		if (keep_samples)
+		if (decoder->keep_samples)
 			decode_timeline(&cursor, profile);
 		break;
 	case KPROF_CHUNK_CHECKPOINT:
-		return kprof_checkpoint_decode(profile, (const char *)cursor.next,
-					       cursor.end - cursor.next);
+		g_free(decoder->checkpoint);
+		decoder->checkpoint = g_strndup((const char *)cursor.next, cursor.end - cursor.next);
+		break;
 	default:
 		return false;
 	}
 	return !cursor.faulty;
+}
+
+bool kprof_decoder_finish(struct kprof_decoder *decoder)
+{
+	return kprof_budget_spend(decoder->budget, kprof_checkpoint_cost(decoder->checkpoint)) &&
+	       kprof_checkpoint_decode(decoder->profile, decoder->checkpoint);
+}
+
+struct kprof_decoder *kprof_decoder_new(struct kprof_profile *profile, struct kprof_budget *budget,
+					bool keep_samples)
+{
+	struct kprof_decoder *decoder = g_new0(struct kprof_decoder, 1);
+
+	decoder->profile = profile;
+	decoder->budget = budget;
+	decoder->keep_samples = keep_samples;
+	return decoder;
+}
+
+void kprof_decoder_free(struct kprof_decoder *decoder)
+{
+	g_free(decoder->checkpoint);
+	g_free(decoder);
 }

@@ -10,6 +10,10 @@
 
 /* Of a chunk, before and after compression. */
 #define KPROF_MAX_CHUNK_BYTES	(32 << 20)
+/* Twice the longest name that the module can deliver, with every byte escaped. */
+#define KPROF_MAX_NAME_BYTES	4096
+/* Of all paths together, so that no sum of counts wraps. */
+#define KPROF_MAX_COUNT		(1ULL << 62)
 
 /* Little-endian, like the chunk header. */
 struct kprof_file_header {

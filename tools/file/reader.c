@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <errno.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <zstd.h>
 
 #include "chunks.h"
 #include "format.h"
 #include "reader.h"
+#include "util/progress.h"
 
 struct reader {
 	const char *path;
@@ -14,6 +16,8 @@ struct reader {
 	GByteArray *frame;
 	GByteArray *content;
 	bool keep_samples;
+	struct kprof_budget budget;
+	uint64_t size;			/* 0 for a pipe */
 	uint64_t offset;
 	uint64_t checkpoint_end;	/* 0 until there has been one */
 };
@@ -60,14 +64,15 @@ static bool decompress(struct reader *reader)
 {
 	unsigned long long size = ZSTD_getFrameContentSize(reader->frame->data, reader->frame->len);
 
-	if (!size || size > KPROF_MAX_CHUNK_BYTES)
+	if (!size || size > KPROF_MAX_CHUNK_BYTES ||
+	    !kprof_budget_unpack(&reader->budget, reader->frame->len, size))
 		return false;
 	g_byte_array_set_size(reader->content, size);
 	return ZSTD_decompressDCtx(reader->decompressor, reader->content->data, size,
 				   reader->frame->data, reader->frame->len) == size;
 }
 
-static bool read_chunk(struct reader *reader, struct kprof_profile *profile, GError **error)
+static bool read_chunk(struct reader *reader, struct kprof_decoder *decoder, GError **error)
 {
 	uint64_t start = reader->offset;
 	struct kprof_chunk_header header;
@@ -82,14 +87,14 @@ static bool read_chunk(struct reader *reader, struct kprof_profile *profile, GEr
 		if (!read_exactly(reader, reader->frame->data, size, error))
 			return false;
 		if (decompress(reader) &&
-		    kprof_chunk_decode(profile, type, reader->content->data, reader->content->len,
-				       reader->keep_samples)) {
+		    kprof_decoder_add(decoder, type, reader->content->data, reader->content->len)) {
 			if (type == KPROF_CHUNK_CHECKPOINT)
 				reader->checkpoint_end = reader->offset;
 			return true;
 		}
 	}
-	return kprof_fail(error, "%s is damaged: the chunk at byte %" G_GUINT64_FORMAT " is not valid",
+	return kprof_budget_check(&reader->budget, reader->path, error) &&
+	       kprof_fail(error, "%s is damaged: the chunk at byte %" G_GUINT64_FORMAT " is not valid",
 			  reader->path, start);
 }
 
@@ -99,31 +104,51 @@ static bool at_end(struct reader *reader)
 }
 
 /* Reads to the end of the file, or to @limit. Either must be the end of a checkpoint. */
+static bool read_chunks(struct reader *reader, struct kprof_decoder *decoder, uint64_t limit,
+			GError **error)
+{
+	reader->offset = 0;
+	reader->checkpoint_end = 0;
+	if (!kprof_budget_init(&reader->budget, error) || !read_header(reader, error))
+		return false;
+	while (reader->offset != reader->checkpoint_end ||
+	       (reader->offset < limit && !at_end(reader))) {
+		if (reader->size)
+			kprof_progress_set("reading, %d%%", (int)(100 * reader->offset / reader->size));
+		if (!read_chunk(reader, decoder, error))
+			return false;
+	}
+	if (kprof_decoder_finish(decoder))
+		return true;
+	reader->checkpoint_end = 0;
+	return kprof_budget_check(&reader->budget, reader->path, error) &&
+	       kprof_fail(error, "%s is damaged: its last checkpoint is not valid", reader->path);
+}
+
 static struct kprof_profile *read_profile(struct reader *reader, uint64_t limit, GError **error)
 {
 	struct kprof_profile *profile kprof_auto(kprof_profile) = kprof_profile_new();
+	struct kprof_decoder *decoder kprof_auto(kprof_decoder) =
+		kprof_decoder_new(profile, &reader->budget, reader->keep_samples);
+	bool valid = read_chunks(reader, decoder, limit, error);
 
-	reader->offset = 0;
-	reader->checkpoint_end = 0;
-	if (!read_header(reader, error))
-		return NULL;
-	while (reader->offset != reader->checkpoint_end ||
-	       (reader->offset < limit && !at_end(reader)))
-		if (!read_chunk(reader, profile, error))
-			return NULL;
-	return g_steal_pointer(&profile);
+	kprof_progress_set("working");
+	return valid ? g_steal_pointer(&profile) : NULL;
 }
 
 struct kprof_profile *kprof_profile_read(const char *path, bool keep_samples, GError **error)
 {
 	struct reader reader = { .path = path, .keep_samples = keep_samples };
 	struct kprof_profile *profile;
+	struct stat status;
 
 	reader.file = strcmp(path, "-") ? fopen(path, "rbe") : stdin;
 	if (!reader.file) {
 		(void)kprof_fail(error, "cannot read %s: %s", path, g_strerror(errno));
 		return NULL;
 	}
+	if (!fstat(fileno(reader.file), &status))
+		reader.size = status.st_size;
 	reader.decompressor = ZSTD_createDCtx();
 	reader.frame = g_byte_array_new();
 	reader.content = g_byte_array_new();

@@ -52,12 +52,18 @@ void kprof_profile_free(struct kprof_profile *profile)
 struct kprof_cpu_profile *kprof_profile_cpu(struct kprof_profile *profile, uint32_t id)
 {
 	struct kprof_cpu_profile *added;
-	int position = 0;
+	int position = 0, end = (int)profile->cpus->len;
 
-	kprof_for_each_cpu(cpu, profile) {
+	while (position < end) {
+		int middle = (position + end) / 2;
+		struct kprof_cpu_profile *cpu = profile->cpus->pdata[middle];
+
 		if (cpu->counts.cpu == id)
 			return cpu;
-		position += cpu->counts.cpu < id;
+		if (cpu->counts.cpu < id)
+			position = middle + 1;
+		else
+			end = middle;
 	}
 	added = g_new0(struct kprof_cpu_profile, 1);
 	added->counts.cpu = id;
