@@ -125,9 +125,10 @@ void kprof_counts_add(struct kprof_cpu_row *sum, const struct kprof_cpu_row *mor
 	sum->ring_dropped += more->ring_dropped;
 	sum->calls.entries += calls->entries;
 	sum->calls.returns += calls->returns;
-	sum->calls.open += calls->open;
+	/* A file can hold any number, and only unsigned ones may wrap. */
+	sum->calls.open = (int64_t)((uint64_t)sum->calls.open + calls->open);
 	sum->calls.missed += calls->missed;
-	sum->calls.kernel_cycles += calls->kernel_cycles;
+	sum->calls.kernel_cycles = (int64_t)((uint64_t)sum->calls.kernel_cycles + calls->kernel_cycles);
 	sum->calls.slow_cycles += calls->slow_cycles;
 	sum->calls.cost_cycles += calls->cost_cycles;
 	sum->calls.off_timeline += calls->off_timeline;
