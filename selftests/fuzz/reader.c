@@ -58,6 +58,7 @@ static void list_commands(void)
 	add_command("annotate -i FILE * --json");
 	add_command("diff FILE FILE");
 	add_command("diff FILE %s --json", KNOWN_PROFILE);
+	add_command("diff FILE %s --flame exported.flame", KNOWN_PROFILE);
 	add_command("merge -o /dev/null FILE FILE");
 	add_command("merge -o /dev/null %s FILE", KNOWN_PROFILE);
 }
