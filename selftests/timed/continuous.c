@@ -3,6 +3,7 @@
 #include <sys/utsname.h>
 
 #include "file/reader.h"
+#include "lib/allocations.h"
 #include "lib/test.h"
 
 #define TIME_FIXTURE "--hz 10M --only 'fixture_*'"
@@ -109,6 +110,26 @@ TEST(a_tree_that_fills_is_renewed)
 	sum = sum_of_series(recorder);
 	EXPECT_EXACTLY(0, number(sum, "/cut"));
 	EXPECT_EXACTLY(20 * 180, number(function(sum, "fixture_recurse"), "/calls"));
+}
+
+TEST(live_bytes_are_kept_as_they_stand)
+{
+	struct json_object *last;
+	pid_t recorder;
+
+	load_allocations();
+	recorder = start_series("--alloc --max-live 100k");
+	allocate(PATTERN_HOLD, 500);
+	wait_for_two_more_profiles();
+	ASSERT_EQ(0, finish(recorder, SIGTERM));
+
+	last = run_json("kprofctl report --json --view alloc --image kprof_allocations $(ls out/* | tail -n 1)");
+	EXPECT_STREQ("alloc_held 0 20000|",
+		     table_of(last, "/sites", "/stack/0 /tot_bytes_allocd /end_bytes_live"));
+	EXPECT_GT(number(last, "/sites/0/avg_age_ns"), 150e6);
+	EXPECT_EXACTLY(20000, number(run_json("kprofctl merge out/* && kprofctl report --json --view alloc --image kprof_allocations"),
+				     "/all_sites/tot_bytes_allocd"));
+	run("rmmod kprof_allocations");
 }
 
 TEST(sampled_intervals_end_with_the_command)

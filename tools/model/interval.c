@@ -47,11 +47,11 @@ static struct kprof_weight_row weight_since(const struct cutter *cutter,
 		if (kprof_metric_weighs(&cutter->levels[i], path))
 			return row;
 	row.count -= kprof_cpu_weight(mark, id)->count;
-	/* A bucket's weight is its longest duration, not a sum. */
-	if (path->kind != KPROF_PATH_LATENCY)
+	/* A bucket's weight is its longest duration, and that of the fates is the live blocks' age. */
+	if (path->kind == KPROF_PATH_LATENCY)
+		row.weight = row.count ? row.weight : 0;
+	else if (!kprof_profile_is_alloc(cutter->whole) || path->event != KPROF_FIGURE_FATES)
 		row.weight -= kprof_cpu_weight(mark, id)->weight;
-	else if (!row.count)
-		row.weight = 0;
 	return row;
 }
 
@@ -83,7 +83,7 @@ static void cut_paths(const struct cutter *cutter, const struct kprof_cpu_profil
 	}
 }
 
-/* Errors, memory and the calibration describe a state, and stay. */
+/* Errors, memory and the calibration stay, and so does the account of what is live. */
 static struct kprof_cpu_row counts_since(struct kprof_cpu_row row, const struct kprof_cpu_row *mark)
 {
 	row.active_ns -= mark->active_ns;
