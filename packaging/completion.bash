@@ -17,10 +17,10 @@ _kprofctl_words() {
 		return
 	fi
 	case "$command $2" in
-	'report --view' | 'report --sort' | 'report --order' | 'report --group-by' | *' --context')
+	'report --view' | 'report --sort' | 'report --order' | 'report --group-by' | 'report --sort-by' | \
+		*' --context')
 		_kprofctl_choices "$program" report "$2" ;;
 	'report --units') _kprofctl_choices "$program" report --view gprof "$2" ;;
-	'report --sort-by') _kprofctl_choices "$program" report --view alloc "$2" ;;
 	'export --to') _kprofctl_choices "$program" export -o - "$2" ;;
 	'record --to') _kprofctl_choices "$program" record --every 1 "$2" ;;
 	*' -e' | *' --event') "$program" list | sed '1d; s/ .*//' ;;

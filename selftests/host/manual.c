@@ -72,6 +72,7 @@ TEST(every_choice_is_in_both)
 		{ "report", "--order", "callee" }, { "report", "--group-by", "task" },
 		{ "report", "--units", "ps" }, { "diff", "--context", "softirq" },
 		{ "export", "--to", "gmon" }, { "record", "--to", "pprof" },
+		{ "report", "--sort-by", "end-bytes-live" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(choosers); i++) {
