@@ -31,6 +31,18 @@ TEST(no_count_is_lost_to_narrow_fields)
 	EXPECT_CONTAINS(" 4/7 ext4:read ", squeezed(run("gprof -b -q out/time/kernel.elf out/time/kernel.gmon")));
 }
 
+TEST(counts_that_would_fill_the_memory_are_refused)
+{
+	for (int of_calls = 0; of_calls < 2; of_calls++) {
+		struct kprof_profile *profile = new_profile(KPROF_ENGINE_EXACT);
+
+		add_chain(profile, 0, add_root(profile, 0, KPROF_PATH_TASK, "task"), "f",
+			  of_calls ? 1 : INT64_MAX, of_calls ? UINT64_MAX : 1);
+		save(profile, "kprof.data");
+		EXPECT_TRUE(is_refused("too many samples or calls", "kprofctl export --to gmon -o out"));
+	}
+}
+
 TEST(gprof_prints_the_samples_of_the_flat_report)
 {
 	for (uint32_t seed = 0; seed < 4; seed++) {

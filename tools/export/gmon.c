@@ -18,7 +18,9 @@
 
 #define FIRST_ADDRESS	0x1000
 #define BYTES_PER_BIN	2
-#define MAX_BINS	(1 << 27)
+/* Of a file, in the bins and arcs that only repeat a count too large for one. */
+#define MAX_SPILL_BYTES	(128 << 20)
+#define ARC_BYTES	(1 + sizeof(struct gmon_cg_arc_record))
 
 struct gmon {
 	const char *image;
@@ -178,6 +180,20 @@ static int compare_text(const void *a, const void *b, void *unused G_GNUC_UNUSED
 	return strcmp(a, b);
 }
 
+static bool check_size(const struct job *job, GError **error)
+{
+	double bytes = 0;
+
+	for (uint32_t id = 0; id < job->graph->size; id++)
+		bytes += (double)kprof_model_samples(job->model, job->histogram, &job->histogram->bins[id]) /
+			 UINT16_MAX * sizeof(uint16_t);
+	for (uint32_t i = 0; i < job->graph->arc_count; i++)
+		bytes += (double)job->graph->arcs[i].bin.count / UINT32_MAX * ARC_BYTES;
+	return bytes <= MAX_SPILL_BYTES ||
+	       kprof_fail(error, "%s has too many samples or calls for gmon's narrow fields; export a part, with --cpu or --task",
+			  job->histogram->metric.name);
+}
+
 static bool write_metric(const struct kprof_model *model, unsigned int metric, const char *top,
 			 GString *map, GError **error)
 {
@@ -187,6 +203,8 @@ static bool write_metric(const struct kprof_model *model, unsigned int metric, c
 	g_autofree char *event = file_name_of(job.histogram->metric.name);
 	g_autofree char *directory = g_build_filename(top, event, NULL);
 
+	if (!check_size(&job, error))
+		return false;
 	for (uint32_t id = 0; id < graph->size; id++)
 		if (graph->vertices[id].callers)
 			add_function(&job, gmon_of(files, kprof_function(model->functions, id)->image), id);
@@ -211,16 +229,6 @@ static bool write_gmon(const struct kprof_model *model, const char *directory, G
 
 	if (!strcmp(directory, "-"))
 		return kprof_fail_usage(error, "gmon is a set of files, so -o must name a directory");
-	for (unsigned int i = 0; i < model->metric_count; i++) {
-		const struct kprof_histogram *histogram = &model->histograms[i];
-
-		if (kprof_model_samples(model, histogram, &histogram->domains[KPROF_DOMAIN_KERNEL]) /
-		    UINT16_MAX > MAX_BINS)
-			return kprof_fail(error, "%s has too many samples for gmon's 16-bit bins; export a part, with --cpu or --task",
-					  histogram->metric.name);
-	}
-	if (!make_directory(directory, error))
-		return false;
 	for (unsigned int i = 0; i < model->metric_count; i++)
 		if (!write_metric(model, i, directory, map, error))
 			return false;
