@@ -88,7 +88,7 @@ struct cells {
 /* Takes @cell. */
 static void add_cell(struct cells *cells, unsigned int column, char *cell)
 {
-	cells->widths[column] = MAX(cells->widths[column], strlen(cell));
+	cells->widths[column] = MAX(cells->widths[column], (size_t)g_utf8_strlen(cell, -1));
 	g_string_append_c(g_string_append(cells->text, cell), '\0');
 	g_free(cell);
 }
@@ -123,7 +123,7 @@ static const char *begin_row(GString *line, const struct cells *cells, const cha
 	for (unsigned int column = 0; column < FIGURES; column++) {
 		if (!cells->widths[column])
 			continue;
-		kprof_pad(line, line->len + cells->widths[column] - strlen(cell));
+		kprof_pad(line, line->len + cells->widths[column] - g_utf8_strlen(cell, -1));
 		g_string_append(g_string_append(line, cell), "  ");
 		cell += strlen(cell) + 1;
 	}
