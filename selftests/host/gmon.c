@@ -37,7 +37,7 @@ TEST(counts_that_would_fill_the_memory_are_refused)
 		struct kprof_profile *profile = new_profile(KPROF_ENGINE_EXACT);
 
 		add_chain(profile, 0, add_root(profile, 0, KPROF_PATH_TASK, "task"), "f",
-			  of_calls ? 1 : INT64_MAX, of_calls ? UINT64_MAX : 1);
+			  of_calls ? 1 : INT64_MAX, of_calls ? 1ULL << 61 : 1);
 		save(profile, "kprof.data");
 		EXPECT_TRUE(is_refused("too many samples or calls", "kprofctl export --to gmon -o out"));
 	}
