@@ -68,6 +68,19 @@ TEST(only_the_oldest_of_its_own_files_are_removed)
 	EXPECT_STREQ("kprof.data\nlarge\n", run("ls spool"));
 }
 
+TEST(names_rise_however_quickly_they_are_asked_for)
+{
+	struct kprof_spool *spool = keep(kprof_spool_open("names", 3000, NULL));
+	const char *previous = "";
+
+	for (int i = 0; i < 100; i++) {
+		const char *path = keep(kprof_spool_path(spool, "data"));
+
+		ASSERT_GT(strcmp(path, previous), 0);
+		previous = path;
+	}
+}
+
 TEST(options_that_do_not_go_together)
 {
 	EXPECT_TRUE(is_refused("--to needs --every", "kprofctl record --to pprof"));

@@ -63,13 +63,15 @@ struct kprof_spool *kprof_spool_open(const char *directory, uint64_t max_bytes, 
 	return spool;
 }
 
-char *kprof_spool_path(const struct kprof_spool *spool, const char *extension)
+char *kprof_spool_path(struct kprof_spool *spool, const char *extension)
 {
-	g_autoptr(GDateTime) now = g_date_time_new_now_utc();
-	g_autofree char *second = g_date_time_format(now, "%Y%m%dT%H%M%S");
-	g_autofree char *name = g_strdup_printf("kprof-%s.%03dZ.%s", second,
-						g_date_time_get_microsecond(now) / 1000, extension);
+	/* A last interval can be very short, and the clock can be set back. */
+	int64_t ms = MAX(g_get_real_time() / 1000, spool->latest_ms + 1);
+	g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(ms / 1000);
+	g_autofree char *second = g_date_time_format(time, "%Y%m%dT%H%M%S");
+	g_autofree char *name = g_strdup_printf("kprof-%s.%03dZ.%s", second, (int)(ms % 1000), extension);
 
+	spool->latest_ms = ms;
 	return g_build_filename(spool->directory, name, NULL);
 }
 
