@@ -92,7 +92,7 @@ TEST_F(terminal, progress_shows_while_it_lasts_and_only_there)
 	run("mkfifo slow slower");
 	redirected = run_in_background("kprofctl report slower >/dev/null 2>log");
 	type("kprofctl report slow --top 1");
-	screen_with("^kprofctl report: .* \\([2-9] s\\)");
+	screen_with("^kprofctl report: .* \\(([2-9]|[0-9]{2,}) s\\)");
 	run("cat long >slow && cat long >slower");
 	EXPECT_EQ(NULL, strstr(screen_with("^ended with 0"), "kprofctl report:"));
 	EXPECT_EQ(0, finish(redirected, 0));

@@ -150,6 +150,8 @@ TEST(record_ends_cleanly_on_sigint_and_stops_on_sigkill)
 TEST(a_killed_recorder_loses_about_a_second)
 {
 	struct json_object *file, *kernel;
+	struct kprof_description saved;
+	double killed_ns;
 	pid_t recorder;
 
 	load_kprof();
@@ -157,6 +159,7 @@ TEST(a_killed_recorder_loses_about_a_second)
 	wait_until("test -e killed.data");
 	fixture(FIXTURE_LADDER, 9);
 	usleep(3500000);
+	killed_ns = now_ns();
 	finish(recorder, SIGKILL);
 
 	EXPECT_STREQ("", run("cat " TRACING "enabled_functions"));
@@ -164,7 +167,8 @@ TEST(a_killed_recorder_loses_about_a_second)
 	kernel = run_json("kprofctl dump >/dev/null && kprofctl report --json");
 	EXPECT_EXACTLY(9, number(function(file, "fixture_10"), "/calls"));
 	EXPECT_EXACTLY(9, number(function(kernel, "fixture_10"), "/calls"));
-	EXPECT_NEAR(0.6e9, number(kernel, "/duration_ns") - number(file, "/duration_ns"), 0.6e9);
+	saved = kprof_profile_read("killed.data", false, NULL)->capture;
+	EXPECT_LT(killed_ns - (double)(saved.start_ns + saved.duration_ns), 1.2e9);
 }
 
 TEST(a_disk_that_fills_under_record_loses_nothing)

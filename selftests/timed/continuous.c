@@ -79,7 +79,7 @@ TEST(a_full_disk_only_lengthens_an_interval)
 {
 	pid_t recorder;
 
-	run("mkdir -p out && mount -t tmpfs -o size=8M none out");
+	run("mkdir -p out && mount -t tmpfs -o size=32M none out");
 	recorder = start_series(TIME_FIXTURE);
 	run("until grep -q 'No space left.*the next profile will cover' log; do cat /dev/zero >>out/.filler; sleep 0.1; done");
 	fixture(FIXTURE_LADDER, 7);
@@ -120,13 +120,14 @@ TEST(live_bytes_are_kept_as_they_stand)
 	load_allocations();
 	recorder = start_series("--alloc --max-live 100k");
 	allocate(PATTERN_HOLD, 500);
+	sleep(1);
 	wait_for_two_more_profiles();
 	ASSERT_EQ(0, finish(recorder, SIGTERM));
 
 	last = run_json("kprofctl report --json --view alloc --image kprof_allocations $(ls out/* | tail -n 1)");
 	EXPECT_STREQ("alloc_held 0 20000|",
 		     table_of(last, "/sites", "/stack/0 /tot_bytes_allocd /end_bytes_live"));
-	EXPECT_GT(number(last, "/sites/0/avg_age_ns"), 150e6);
+	EXPECT_GT(number(last, "/sites/0/avg_age_ns"), 0.9e9);
 	EXPECT_EXACTLY(20000, number(run_json("kprofctl merge out/* && kprofctl report --json --view alloc --image kprof_allocations"),
 				     "/all_sites/tot_bytes_allocd"));
 	run("rmmod kprof_allocations");
