@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <fnmatch.h>
 #include <linux/perf_event.h>
 
 #include "capture/counter.h"
@@ -9,9 +10,8 @@
 
 static bool matches(const struct kprof_known_event *known, const char *pattern)
 {
-	g_autofree char *name = g_ascii_strdown(known->event.name, -1);
-
-	return g_pattern_match_simple(pattern, name) || g_pattern_match_simple(pattern, known->group);
+	return !fnmatch(pattern, known->event.name, FNM_CASEFOLD) ||
+	       !fnmatch(pattern, known->group, FNM_CASEFOLD);
 }
 
 static bool run_list(struct kprof_invocation *invocation, GError **error)
