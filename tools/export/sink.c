@@ -6,6 +6,7 @@
 
 #include "file/output.h"
 #include "sink.h"
+#include "util/progress.h"
 
 #define BATCH_BYTES	(1 << 16)
 
@@ -28,6 +29,8 @@ static bool open_stream(struct kprof_sink *sink, bool gzip, GError **error)
 
 	if (gzip && isatty(fd))
 		return kprof_fail_usage(error, "compressed data is not for a terminal; redirect it, or name a file");
+	if (isatty(fd))
+		kprof_progress_stop();
 	/* The higher levels take several times as long. T writes the bytes as they are. */
 	sink->stream = gzdopen(fcntl(fd, F_DUPFD_CLOEXEC, 0), gzip ? "w1" : "wT");
 	return sink->stream || fail_with(sink, errno, error);
