@@ -6,7 +6,7 @@
 #   make deb                        packages of both, in build/deb
 #   make demo                       profile a stock kernel in QEMU
 #   make check [KERNEL=] [TEST=]    the tests; TEST is PROGRAM or PROGRAM:CASE
-#   make check-all                  also check-consumers (of the exports) and check-packages
+#   make check-all                  also check-consumers (of the exports), check-packages and fuzz
 #   make torture                    hours of abuse, on debug and real-time kernels too
 #   make fuzz [TEST=] [SECS=]       TEST is arguments or reader; briefly, without SECS
 #   make bench [KERNEL=] [BENCH=]   costs beside other profilers'; KERNEL=host on this machine
@@ -39,7 +39,11 @@ demo:
 check:
 	@selftests/run '$(KERNEL)' '$(TEST)'
 
-check-all check-consumers check-packages: check-%:
+check-all:
+	@selftests/run all
+	@selftests/fuzz/run
+
+check-consumers check-packages: check-%:
 	@selftests/run $* '$(TEST)'
 
 torture:
