@@ -15,6 +15,7 @@ struct kprof_timer {
 	u64 least_delay_ns;	/* from expiry to handler, since the last review */
 	u64 handler_ns;		/* a moving average */
 	u32 random;
+	unsigned int busy_samples;	/* that hit a task, since the last review */
 	unsigned int until_review;
 };
 
