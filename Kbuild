@@ -22,7 +22,7 @@ endif
 ifeq ($(CONFIG_X86_64)$(CONFIG_FUNCTION_GRAPH_TRACER)$(CONFIG_DYNAMIC_FTRACE_WITH_ARGS),yyy)
 kprof-traced += exact/calibrate exact/returns
 kprof-untraced += exact/engine exact/hook exact/shadow exact/pool exact/seed exact/tasks \
-	exact/boundary exact/filter exact/latency exact/timeline exact/unwinders arch/x86/trampoline
+	exact/boundary exact/filter exact/latency exact/nmi exact/timeline exact/unwinders arch/x86/trampoline
 kprof-flags += -DCONFIG_KPROF_EXACT
 endif
 

@@ -3,7 +3,7 @@
 
 #include "boundary.h"
 #include "filter.h"
-#include "hook.h"
+#include "nmi.h"
 
 struct boundary {
 	const char *glob;
@@ -67,7 +67,10 @@ static void on_entry(unsigned long function, unsigned long site, struct ftrace_o
 	unsigned long flags = kprof_arch_irq_save();
 	struct kprof_hook *hook = raw_cpu_ptr(&kprof_hook);
 
-	if (!kprof_hook_is_closed(hook) && kprof_hook_has_reserve(hook)) {
+	/* Of these functions, an NMI calls only the one that prints. */
+	if (in_nmi()) {
+		kprof_nmi_unhook(hook, slot, site);
+	} else if (!kprof_hook_is_closed(hook) && kprof_hook_has_reserve(hook)) {
 		u64 now = kprof_arch_cycles();
 		const struct boundary *boundary;
 

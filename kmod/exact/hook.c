@@ -2,6 +2,7 @@
 /* Function entry and return. */
 #include "hook.h"
 #include "latency.h"
+#include "nmi.h"
 #include "pool.h"
 #include "seed.h"
 
@@ -245,7 +246,7 @@ static unsigned long return_off_the_clock(unsigned long *slot)
 static noinline unsigned long return_slowly(struct kprof_hook *hook, unsigned long *slot, u64 now,
 					    unsigned long flags)
 {
-	unsigned long address = *slot;
+	unsigned long address = kprof_nmi_rehook(hook, slot) ?: *slot;
 
 	/*
 	 * If the task was unhooked after it had entered the trampoline, the

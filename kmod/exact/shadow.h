@@ -86,6 +86,13 @@ static inline bool kprof_frame_is_armed(const struct kprof_frame *frame)
 	return kprof_frame_has_hook(frame) && !(frame->slot & KPROF_SLOT_RESTORED);
 }
 
+/* An NMI may find the hook's top and its shadow stack from different tasks. */
+static inline bool kprof_shadow_holds(const struct kprof_shadow *shadow,
+				      const struct kprof_frame *frame)
+{
+	return (unsigned long)(frame - shadow->frames) < KPROF_SHADOW_FRAMES;
+}
+
 /* Both return the number of calls among the frames. */
 unsigned int kprof_shadow_unhook(struct kprof_shadow *shadow, struct kprof_frame *top);
 unsigned int kprof_shadow_rehook(struct kprof_shadow *shadow, struct kprof_frame *top);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "hook.h"
+#include "nmi.h"
 #include "pool.h"
 #include "unwinders.h"
 
@@ -13,7 +13,7 @@ static unsigned long find_site(const struct kprof_shadow *shadow, const struct k
 {
 	const struct kprof_frame *frame;
 
-	if ((unsigned long)(top - shadow->frames) >= KPROF_SHADOW_FRAMES)
+	if (!kprof_shadow_holds(shadow, top))
 		return 0;
 	for (frame = shadow->frames + 1; frame <= top; frame++)
 		if (kprof_frame_slot(frame) == slot && kprof_frame_has_hook(frame))
@@ -39,7 +39,7 @@ static void on_entry(unsigned long function, unsigned long site, struct ftrace_o
 	hook = raw_cpu_ptr(&kprof_hook);
 	shadow = READ_ONCE(hook->shadow);
 	if (shadow)
-		address = find_site(shadow, READ_ONCE(hook->top), slot);
+		address = find_site(shadow, READ_ONCE(hook->top), slot) ?: kprof_nmi_site(slot);
 	shadow = address ? NULL : kprof_pool_find(state->task);
 	if (shadow)
 		address = find_site(shadow, READ_ONCE(shadow->top), slot);
