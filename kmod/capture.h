@@ -129,7 +129,6 @@ struct kprof_capture {
 	struct kprof_symbols symbols;
 	struct notifier_block module_notifier;
 	struct delayed_work name_work;
-	unsigned long name_interval;	/* jiffies */
 	struct irq_work grow_request;
 	struct delayed_work grow_work;
 };

@@ -34,7 +34,8 @@ static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int 
 		return NULL;
 	cpu->capture = capture;
 	cpu->id = id;
-	if (kprof_tree_init(&cpu->tree, id, capture->max_paths, headroom, &capture->grow_request)) {
+	if (kprof_tree_init(&cpu->tree, id, capture->max_paths, headroom, &capture->grow_request,
+			    &capture->symbols)) {
 		kfree(cpu);
 		return NULL;
 	}

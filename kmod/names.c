@@ -3,8 +3,23 @@
 #include "exact/exact.h"
 #include "names.h"
 
-static int fill_row(struct kprof_symbols *symbols, const struct kprof_node *node,
-		    struct kprof_path_row *row)
+static int locate_code(struct kprof_symbols *symbols, struct kprof_node *node,
+		       unsigned long generated_at, struct kprof_location *location)
+{
+	unsigned long address = kprof_code_address(node->kind, node->key);
+	int err;
+
+	if (generated_at)
+		return kprof_symbols_locate_generated(symbols, node->key, generated_at, location);
+	err = kprof_symbols_locate(symbols, address, location);
+	/* The next visit must miss this node, and identify the code. */
+	if (kprof_symbols_text_at(symbols, address) == KPROF_TEXT_GENERATED)
+		WRITE_ONCE(node->key, KPROF_KEY_RETIRED);
+	return err;
+}
+
+static int fill_row(struct kprof_symbols *symbols, struct kprof_node *node,
+		    unsigned long generated_at, struct kprof_path_row *row)
 {
 	unsigned long site = kprof_call_site(node->key);
 
@@ -12,7 +27,6 @@ static int fill_row(struct kprof_symbols *symbols, const struct kprof_node *node
 	row->kind = node->kind;
 	row->event = node->event;
 
-	/* A return address can lie past the end of its function, so name the byte before it. */
 	switch (node->kind) {
 	case KPROF_PATH_TASK:
 	case KPROF_PATH_KTHREAD:
@@ -28,10 +42,10 @@ static int fill_row(struct kprof_symbols *symbols, const struct kprof_node *node
 		row->code.offset = node->key;
 		return 0;
 	case KPROF_PATH_FRAME:
-		return kprof_symbols_locate(symbols, node->key - 1, &row->code);
+		return locate_code(symbols, node, generated_at, &row->code);
 	case KPROF_PATH_SAMPLE:
 		row->code.offset = KPROF_OFFSET_OUTSIDE;
-		return node->key ? kprof_symbols_locate(symbols, node->key, &row->code) : 0;
+		return node->key ? locate_code(symbols, node, generated_at, &row->code) : 0;
 	default:
 		return 0;
 	}
@@ -48,11 +62,14 @@ static int name_new_nodes(struct kprof_capture *capture)
 		u32 size = kprof_tree_size(tree);
 
 		for (; tree->named < size; tree->named++) {
+			union kprof_name *name = kprof_tree_name(tree, tree->named);
+			struct kprof_path_row row = {};
 			int err = fill_row(&capture->symbols, kprof_tree_node(tree, tree->named),
-					   kprof_tree_row(tree, tree->named));
+					   name->generated_at, &row);
 
 			if (err)
 				return err;
+			name->row = row;
 			if (tree->named % KPROF_CHUNK_NODES == 0)
 				cond_resched();
 		}
@@ -92,8 +109,6 @@ int kprof_names_update(struct kprof_capture *capture)
 
 	mutex_lock(&capture->names_lock);
 	err = name_new_nodes(capture);
-	if (kprof_symbols_retire_bpf(&capture->symbols))
-		retire_nodes(capture);
 	mutex_unlock(&capture->names_lock);
 	return err;
 }

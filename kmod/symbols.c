@@ -1,17 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/ctype.h>
 #include <linux/filter.h>
+#include <linux/siphash.h>
 #include <linux/slab.h>
 
 #include "symbols.h"
 
-#define BPF_IMAGE	"bpf"
+#define OFFSET_BITS	24
+#define NAMELESS_KEY	(BIT(OFFSET_BITS) - 1)
 
 struct description {
 	const char *name;
 	const char *image;
-	unsigned long offset;
+	unsigned long start;
 	unsigned long size;
+	bool is_bpf;
 };
 
 /* kallsyms gives generated code no module, and the kernel has bpf_prog_* functions of its own. */
@@ -25,22 +28,24 @@ static bool is_bpf_name(const char *name)
 	return prefix && isdigit(name[prefix]);
 }
 
-/* Takes apart "name+0x10/0x80 [module]". The strings last until the next call. */
-static bool describe(struct kprof_symbols *symbols, unsigned long address, struct description *out)
+/* Takes apart "name+0x10/0x80 [module]". The strings are in @scratch. */
+static bool describe(unsigned long address, char *scratch, struct description *out)
 {
-	char *rest = symbols->scratch;
+	char *rest = scratch;
+	unsigned long offset;
 
 	sprint_symbol(rest, address);
 	out->name = strsep(&rest, "+");
-	if (!rest || sscanf(rest, "%lx/%lx", &out->offset, &out->size) != 2 ||
-	    out->offset >= out->size)
+	if (!rest || sscanf(rest, "%lx/%lx", &offset, &out->size) != 2 || offset >= out->size)
 		return false;
+	out->start = address - offset;
 
 	strsep(&rest, "[");
+	out->is_bpf = !rest && is_bpf_name(out->name);
 	if (rest)
 		out->image = strsep(&rest, "]");
 	else
-		out->image = is_bpf_name(out->name) ? BPF_IMAGE : "kernel";
+		out->image = out->is_bpf ? "bpf" : "kernel";
 	return true;
 }
 
@@ -60,17 +65,17 @@ static bool starts_before(struct rb_node *node, const struct rb_node *other)
 	       rb_entry(other, struct kprof_symbol, by_address)->address;
 }
 
-/* A page that could not be marked is only slower to unwind. */
-static void mark_lasting(struct kprof_symbols *symbols, const struct kprof_symbol *symbol, bool on)
+/* A page that could not be marked is only slower to unwind, or keeps its code unnamed. */
+static void mark(struct kprof_symbols *symbols, unsigned long address, size_t size,
+		 enum kprof_text_kind kind)
 {
 	unsigned long page;
 
-	for (page = symbol->address >> PAGE_SHIFT;
-	     page <= (symbol->address + symbol->size - 1) >> PAGE_SHIFT; page++)
-		xa_store(&symbols->lasting_pages, page, on ? xa_mk_value(1) : NULL, GFP_KERNEL);
+	for (page = address >> PAGE_SHIFT; page <= (address + size - 1) >> PAGE_SHIFT; page++)
+		xa_store(&symbols->pages, page, kind ? xa_mk_value(kind) : NULL, GFP_KERNEL);
 }
 
-static struct kprof_symbol *add_symbol(struct kprof_symbols *symbols, unsigned long address,
+static struct kprof_symbol *add_symbol(struct kprof_symbols *symbols,
 				       const struct description *found)
 {
 	size_t name_size = strlen(found->name) + 1, image_size = strlen(found->image) + 1;
@@ -79,27 +84,28 @@ static struct kprof_symbol *add_symbol(struct kprof_symbols *symbols, unsigned l
 	symbol = kzalloc(struct_size(symbol, name, name_size + image_size), GFP_KERNEL);
 	if (!symbol)
 		return NULL;
-	symbol->address = address - found->offset;
+	symbol->address = found->start;
 	symbol->size = found->size;
 	symbol->id = symbols->count + 1;
 	memcpy(symbol->name, found->name, name_size);
 	symbol->image = memcpy(symbol->name + name_size, found->image, image_size);
-	INIT_LIST_HEAD(&symbol->bpf_link);
 
 	if (xa_insert(&symbols->by_id, symbol->id, symbol, GFP_KERNEL)) {
 		kfree(symbol);
 		return NULL;
 	}
 	symbols->count++;
-	rb_add(&symbol->by_address, &symbols->loaded, starts_before);
-	if (!strcmp(symbol->image, BPF_IMAGE))
-		list_add(&symbol->bpf_link, &symbols->loaded_bpf);
-	else
-		mark_lasting(symbols, symbol, true);
 	return symbol;
 }
 
-/* An address outside every symbol is no error: it gets symbol 0. */
+static int place(const struct kprof_symbol *symbol, unsigned long address,
+		 struct kprof_location *location)
+{
+	*location = (struct kprof_location){ symbol->id, address - symbol->address };
+	return 0;
+}
+
+/* An address outside every lasting symbol is no error: it gets symbol 0. */
 int kprof_symbols_locate(struct kprof_symbols *symbols, unsigned long address,
 			 struct kprof_location *location)
 {
@@ -109,60 +115,80 @@ int kprof_symbols_locate(struct kprof_symbols *symbols, unsigned long address,
 
 	*location = (struct kprof_location){};
 	if (node)
-		symbol = rb_entry(node, struct kprof_symbol, by_address);
-	else if (address && describe(symbols, address, &found))
-		symbol = add_symbol(symbols, address, &found);
-	else
+		return place(rb_entry(node, struct kprof_symbol, by_address), address, location);
+	if (address < PAGE_SIZE)
 		return 0;
+	if (!describe(address, symbols->scratch, &found) || found.is_bpf) {
+		if (kprof_symbols_text_at(symbols, address) == KPROF_TEXT_UNSEEN) {
+			mark(symbols, address, 1, KPROF_TEXT_GENERATED);
+			WRITE_ONCE(symbols->generation, symbols->generation + 1);
+		}
+		return 0;
+	}
+
+	symbol = add_symbol(symbols, &found);
 	if (!symbol)
 		return -ENOMEM;
-
-	location->symbol = symbol->id;
-	location->offset = address - symbol->address;
-	return 0;
+	rb_add(&symbol->by_address, &symbols->loaded, starts_before);
+	mark(symbols, symbol->address, symbol->size, KPROF_TEXT_LASTING);
+	return place(symbol, address, location);
 }
 
-static void retire(struct kprof_symbols *symbols, struct kprof_symbol *symbol)
+static unsigned long hash_of(const struct description *found)
 {
-	symbol->gone = true;
-	rb_erase(&symbol->by_address, &symbols->loaded);
-	list_del_init(&symbol->bpf_link);
+	siphash_key_t start = { { found->start } };
+
+	return siphash(found->name, strlen(found->name), &start) >> (OFFSET_BITS + 1);
+}
+
+u64 kprof_symbols_identify(unsigned long address, char scratch[KSYM_SYMBOL_LEN])
+{
+	struct description found;
+
+	if (!describe(address, scratch, &found))
+		return NAMELESS_KEY;
+	if (!found.is_bpf)
+		return 0;
+	return hash_of(&found) << OFFSET_BITS | ((address - found.start) & (BIT(OFFSET_BITS) - 1));
+}
+
+/* A program that went before any of its keys came here gets symbol 0. */
+int kprof_symbols_locate_generated(struct kprof_symbols *symbols, u64 key, unsigned long address,
+				   struct kprof_location *location)
+{
+	unsigned long hash = key >> OFFSET_BITS;
+	struct kprof_symbol *symbol = xa_load(&symbols->generated, hash);
+	struct description found;
+
+	*location = (struct kprof_location){};
+	if (symbol)
+		return place(symbol, address, location);
+	if (!describe(address, symbols->scratch, &found) || hash_of(&found) != hash)
+		return 0;
+
+	symbol = add_symbol(symbols, &found);
+	if (!symbol || xa_insert(&symbols->generated, hash, symbol, GFP_KERNEL))
+		return -ENOMEM;
+	mark(symbols, symbol->address, symbol->size, KPROF_TEXT_GENERATED);
+	return place(symbol, address, location);
 }
 
 /* Returns whether any symbol went away. */
 bool kprof_symbols_retire_module(struct kprof_symbols *symbols, const struct module *module,
 				 bool init_only)
 {
-	struct kprof_symbol *symbol;
+	struct rb_node *node, *next;
 	bool retired = false;
-	unsigned long id;
 
-	xa_for_each(&symbols->by_id, id, symbol) {
-		if (symbol->gone)
-			continue;
+	for (node = rb_first(&symbols->loaded); node; node = next) {
+		struct kprof_symbol *symbol = rb_entry(node, struct kprof_symbol, by_address);
+
+		next = rb_next(node);
 		if (within_module_init(symbol->address, module) ||
 		    (!init_only && within_module_core(symbol->address, module))) {
-			retire(symbols, symbol);
-			mark_lasting(symbols, symbol, false);
-			retired = true;
-		}
-	}
-	WRITE_ONCE(symbols->generation, symbols->generation + retired);
-	return retired;
-}
-
-/* BPF has no notifier, so ask whether each program is still where it was. */
-bool kprof_symbols_retire_bpf(struct kprof_symbols *symbols)
-{
-	struct kprof_symbol *symbol, *next;
-	bool retired = false;
-
-	list_for_each_entry_safe(symbol, next, &symbols->loaded_bpf, bpf_link) {
-		struct description found;
-
-		if (!describe(symbols, symbol->address, &found) || found.offset ||
-		    strcmp(found.name, symbol->name)) {
-			retire(symbols, symbol);
+			symbol->gone = true;
+			rb_erase(node, &symbols->loaded);
+			mark(symbols, symbol->address, symbol->size, KPROF_TEXT_UNSEEN);
 			retired = true;
 		}
 	}
@@ -175,9 +201,9 @@ void kprof_symbols_init(struct kprof_symbols *symbols)
 	symbols->loaded = RB_ROOT;
 	/* Not 0, so that no address has the key of an empty cache entry. */
 	symbols->generation = 1;
-	INIT_LIST_HEAD(&symbols->loaded_bpf);
+	xa_init(&symbols->generated);
 	xa_init(&symbols->by_id);
-	xa_init(&symbols->lasting_pages);
+	xa_init(&symbols->pages);
 }
 
 void kprof_symbols_destroy(struct kprof_symbols *symbols)
@@ -188,5 +214,6 @@ void kprof_symbols_destroy(struct kprof_symbols *symbols)
 	xa_for_each(&symbols->by_id, id, symbol)
 		kfree(symbol);
 	xa_destroy(&symbols->by_id);
-	xa_destroy(&symbols->lasting_pages);
+	xa_destroy(&symbols->generated);
+	xa_destroy(&symbols->pages);
 }

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/hash.h>
+#include <linux/sizes.h>
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
@@ -16,6 +17,7 @@ struct kprof_node kprof_no_node __read_mostly;
 struct identity {
 	u64 key;
 	u64 name_tail;
+	unsigned long generated_at;
 	u8 kind;
 	u8 event;
 };
@@ -36,9 +38,19 @@ static bool has_room(const struct kprof_tree *tree, bool flat)
 	return tree->size < tree->max_paths && tree->size + tree->headroom / 4 < capacity;
 }
 
-static noinline struct kprof_node *add_node(struct kprof_tree *tree, struct kprof_node *parent,
-					    u32 *link, u64 key, u64 name_tail, u8 kind, u8 event)
+/* Whether it may be in generated code, which can go at any moment. A guess only costs time. */
+static bool is_urgent(const struct kprof_tree *tree, const struct identity *code)
 {
+	if ((code->kind != KPROF_PATH_FRAME && code->kind != KPROF_PATH_SAMPLE) || !code->key)
+		return false;
+	return code->generated_at || (abs((long)(code->key - (unsigned long)schedule)) > SZ_32M &&
+				      !kprof_symbols_is_lasting(tree->symbols, code->key));
+}
+
+static noinline struct kprof_node *add_node(struct kprof_tree *tree, struct kprof_node *parent,
+					    u32 *link, const struct identity *wanted)
+{
+	u8 kind = wanted->kind;
 	bool cut = parent->cut || kind == KPROF_PATH_CUT;
 	struct kprof_node *node;
 
@@ -46,24 +58,27 @@ static noinline struct kprof_node *add_node(struct kprof_tree *tree, struct kpro
 		return NULL;
 
 	node = kprof_tree_node(tree, tree->size);
-	node->key = key;
+	node->key = wanted->key;
 	node->first_callee = &kprof_no_node;
 	if (has_task_name(kind))
-		node->name_tail = name_tail;
+		node->name_tail = wanted->name_tail;
 	else
 		node->next_callee = &kprof_no_node;
 	node->id = tree->size;
 	node->parent = parent->id;
 	node->kind = kind;
-	node->event = event;
+	node->event = wanted->event;
 	node->root_kind = parent->id ? parent->root_kind : kind;
 	node->cut = cut;
+	if (wanted->generated_at)
+		kprof_tree_name(tree, node->id)->generated_at = wanted->generated_at;
 	*link = node->id;
 	/* Pairs with the acquire in kprof_tree_size(). */
 	smp_store_release(&tree->size, node->id + 1);
 
 	/* Last, as it runs traceable code and so may come back here. */
-	if (tree->size >= READ_ONCE(tree->grow_at) && tree->grow_request) {
+	if (tree->grow_request &&
+	    (tree->size >= READ_ONCE(tree->grow_at) || is_urgent(tree, wanted))) {
 		WRITE_ONCE(tree->grow_at, U32_MAX);
 		irq_work_queue(tree->grow_request);
 	}
@@ -86,8 +101,21 @@ static __always_inline struct kprof_node *intern(struct kprof_tree *tree,
 		link = &node->sibling[route >> 63];
 		route <<= 1;
 	}
-	return add_node(tree, parent, link, wanted.key, wanted.name_tail, wanted.kind,
-			wanted.event);
+	/* A copy, so that the search can keep its own in registers. */
+	return add_node(tree, parent, link, (const struct identity[]){ wanted });
+}
+
+static __always_inline struct identity identify_code(struct kprof_tree *tree, u8 kind, u8 event,
+						     unsigned long key)
+{
+	struct identity code = { .key = key, .kind = kind, .event = event };
+	unsigned long address = kprof_code_address(kind, key);
+
+	if (unlikely(kprof_symbols_text_at(tree->symbols, address) == KPROF_TEXT_GENERATED)) {
+		code.key = kprof_symbols_identify(address, tree->scratch) ?: key;
+		code.generated_at = code.key == key ? 0 : address;
+	}
+	return code;
 }
 
 /* For the roots without a name, which exist from the start. */
@@ -129,7 +157,8 @@ static noinline struct kprof_node *intern_flat(struct kprof_tree *tree, u8 root_
 struct kprof_node *kprof_tree_step(struct kprof_tree *tree, struct kprof_node *parent, u8 kind,
 				   u64 key)
 {
-	struct identity wanted = { .key = key, .kind = kind };
+	struct identity wanted = kind == KPROF_PATH_FRAME ? identify_code(tree, kind, 0, key) :
+				 (struct identity){ .key = key, .kind = kind };
 	struct kprof_node *node = parent->cut ? NULL : intern(tree, parent, wanted);
 
 	return node ?: intern_flat(tree, parent->root_kind, wanted) ?:
@@ -140,7 +169,7 @@ struct kprof_node *kprof_tree_step(struct kprof_tree *tree, struct kprof_node *p
 struct kprof_node *kprof_tree_leaf(struct kprof_tree *tree, struct kprof_node *parent, u8 event,
 				   unsigned long pc)
 {
-	struct identity wanted = { .key = pc, .kind = KPROF_PATH_SAMPLE, .event = event };
+	struct identity wanted = identify_code(tree, KPROF_PATH_SAMPLE, event, pc);
 	struct kprof_node *node = parent->cut ? NULL : intern(tree, parent, wanted);
 
 	return node ?: intern_flat(tree, parent->root_kind, wanted);
@@ -167,7 +196,7 @@ int kprof_tree_grow(struct kprof_tree *tree)
 
 /* @headroom is how many free nodes to keep ready for a burst of new paths. */
 int kprof_tree_init(struct kprof_tree *tree, int cpu, u32 max_paths, u32 headroom,
-		    struct irq_work *grow_request)
+		    struct irq_work *grow_request, struct kprof_symbols *symbols)
 {
 	u8 kind;
 
@@ -177,6 +206,7 @@ int kprof_tree_init(struct kprof_tree *tree, int cpu, u32 max_paths, u32 headroo
 		.headroom = headroom,
 		.numa_node = cpu_to_node(cpu),
 		.grow_request = grow_request,
+		.symbols = symbols,
 	};
 	tree->chunks = kvcalloc(DIV_ROUND_UP(max_paths + FLAT_NODES, KPROF_CHUNK_NODES),
 				sizeof(*tree->chunks), GFP_KERNEL);

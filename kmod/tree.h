@@ -11,7 +11,8 @@
 
 #include <linux/irq_work.h>
 #include <linux/sched.h>
-#include <uapi/linux/kprof.h>
+
+#include "symbols.h"
 
 #define KPROF_CHUNK_NODES	1024
 /* One fork and exec meets about 10,000 new paths within a millisecond. */
@@ -48,9 +49,14 @@ struct kprof_node {
 	bool cut;		/* is, or hangs under, a KPROF_PATH_CUT */
 };
 
+union kprof_name {
+	unsigned long generated_at;	/* at first: the address, if the key is not one; see symbols.h */
+	struct kprof_path_row row;	/* then filled in by names.c */
+};
+
 struct kprof_chunk {
 	struct kprof_node nodes[KPROF_CHUNK_NODES];
-	struct kprof_path_row rows[KPROF_CHUNK_NODES];	/* filled in by names.c */
+	union kprof_name names[KPROF_CHUNK_NODES];
 };
 
 struct kprof_tree {
@@ -63,15 +69,17 @@ struct kprof_tree {
 	u32 named;		/* rows filled in; written under the names lock */
 	u64 cut;
 	int numa_node;
-	struct irq_work *grow_request;
+	struct irq_work *grow_request;	/* also has new nodes named */
+	struct kprof_symbols *symbols;
 	struct kprof_node *cut_markers[KPROF_PATH_GUEST + 1];
+	char scratch[KSYM_SYMBOL_LEN];
 };
 
 /* The guess that matches nothing. */
 extern struct kprof_node kprof_no_node;
 
 int kprof_tree_init(struct kprof_tree *tree, int cpu, u32 max_paths, u32 headroom,
-		    struct irq_work *grow_request);
+		    struct irq_work *grow_request, struct kprof_symbols *symbols);
 void kprof_tree_destroy(struct kprof_tree *tree);
 int kprof_tree_grow(struct kprof_tree *tree);
 
@@ -94,9 +102,20 @@ static inline struct kprof_node *kprof_tree_node(const struct kprof_tree *tree, 
 	return &tree->chunks[id / KPROF_CHUNK_NODES]->nodes[id % KPROF_CHUNK_NODES];
 }
 
+static inline union kprof_name *kprof_tree_name(const struct kprof_tree *tree, u32 id)
+{
+	return &tree->chunks[id / KPROF_CHUNK_NODES]->names[id % KPROF_CHUNK_NODES];
+}
+
 static inline struct kprof_path_row *kprof_tree_row(const struct kprof_tree *tree, u32 id)
 {
-	return &tree->chunks[id / KPROF_CHUNK_NODES]->rows[id % KPROF_CHUNK_NODES];
+	return &kprof_tree_name(tree, id)->row;
+}
+
+/* A return address can lie past the end of its function, so it stands for the byte before. */
+static inline unsigned long kprof_code_address(u8 kind, unsigned long address)
+{
+	return address - (kind == KPROF_PATH_FRAME);
 }
 
 static inline bool kprof_root_is_named(const struct kprof_node *root, const char *name)

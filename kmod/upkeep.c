@@ -3,7 +3,6 @@
 #include "names.h"
 #include "upkeep.h"
 
-/* Also the shortest life in which a BPF program is sure to be named. */
 #define UPKEEP_INTERVAL	(HZ / 10)
 
 static void grow_work_fn(struct work_struct *work)
@@ -26,6 +25,7 @@ static void grow_request_fn(struct irq_work *work)
 	struct kprof_capture *capture = container_of(work, struct kprof_capture, grow_request);
 
 	queue_delayed_work(kprof_workqueue, &capture->grow_work, 0);
+	mod_delayed_work(kprof_workqueue, &capture->name_work, 0);
 }
 
 static void name_work_fn(struct work_struct *work)
@@ -33,9 +33,7 @@ static void name_work_fn(struct work_struct *work)
 	struct kprof_capture *capture = container_of(work, struct kprof_capture, name_work.work);
 
 	kprof_names_update(capture);
-	/* Sooner at first: a module's frames unwind quickly only once they have been named. */
-	capture->name_interval = min_t(unsigned long, 2 * capture->name_interval, UPKEEP_INTERVAL);
-	queue_delayed_work(kprof_workqueue, &capture->name_work, capture->name_interval);
+	queue_delayed_work(kprof_workqueue, &capture->name_work, UPKEEP_INTERVAL);
 }
 
 /* Both events come after the text last ran and before it is freed. */
@@ -55,8 +53,7 @@ void kprof_upkeep_start(struct kprof_capture *capture)
 	INIT_DELAYED_WORK(&capture->name_work, name_work_fn);
 	capture->module_notifier.notifier_call = module_event;
 	register_module_notifier(&capture->module_notifier);
-	capture->name_interval = 1;
-	queue_delayed_work(kprof_workqueue, &capture->name_work, capture->name_interval);
+	queue_delayed_work(kprof_workqueue, &capture->name_work, UPKEEP_INTERVAL);
 }
 
 /* No CPU may be running the capture. */

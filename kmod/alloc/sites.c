@@ -8,7 +8,7 @@
 /* In no function, and the key of no other node. */
 #define NOWHERE		(KPROF_KEY_RETIRED + 1)
 
-/* Fails if the tree fills up meanwhile, as a flat leaf may be another site's. */
+/* Fails if the tree fills up or @pc gets another key meanwhile: a leaf may then be another site's. */
 static bool add_leaves(struct kprof_tree *tree, struct kprof_node *parent, unsigned long pc,
 		       struct kprof_node **leaves)
 {
@@ -16,7 +16,8 @@ static bool add_leaves(struct kprof_tree *tree, struct kprof_node *parent, unsig
 
 	for (figure = 0; figure < __KPROF_FIGURE_COUNT; figure++) {
 		leaves[figure] = kprof_tree_leaf(tree, parent, figure, pc);
-		if (!leaves[figure] || leaves[figure]->cut != parent->cut)
+		if (!leaves[figure] || leaves[figure]->cut != parent->cut ||
+		    leaves[figure]->key != leaves[0]->key)
 			return false;
 	}
 	return true;
@@ -81,12 +82,23 @@ static struct kprof_route *add_route(struct kprof_sites *sites, struct kprof_rou
 	return route;
 }
 
+/* The same addresses may be another program's next time. */
+static bool has_generated_code(struct kprof_sites *sites, const struct kprof_chain *chain)
+{
+	unsigned int i;
+
+	for (i = 0; i < chain->depth; i++)
+		if (kprof_symbols_text_at(sites->symbols, chain->callers[i] - 1) == KPROF_TEXT_GENERATED)
+			return true;
+	return false;
+}
+
 struct kprof_site *kprof_sites_learn(struct kprof_sites *sites, const struct kprof_chain *chain,
 				     u8 context, enum kprof_allocator allocator)
 {
 	u64 generation = kprof_symbols_generation(sites->symbols);
 	u64 shape = kprof_route_shape(chain, context, allocator);
-	struct kprof_route **head = kprof_route_head(sites, chain), *route;
+	struct kprof_route **head = kprof_route_head(sites, chain), *route = NULL;
 	struct kprof_tree *tree = sites->tree;
 	struct kprof_site *site = NULL;
 	int caller;
@@ -96,7 +108,8 @@ struct kprof_site *kprof_sites_learn(struct kprof_sites *sites, const struct kpr
 	if (caller >= 0)
 		site = intern(sites, chain, context, caller);
 
-	route = kprof_route_find(head, chain, shape) ?: add_route(sites, head, chain, shape);
+	if (!has_generated_code(sites, chain))
+		route = kprof_route_find(head, chain, shape) ?: add_route(sites, head, chain, shape);
 	/* A tree that has only fallen behind will have room for the whole path later. */
 	if (route && (!site || !site->cut || tree->size >= tree->max_paths)) {
 		WRITE_ONCE(route->site, site);

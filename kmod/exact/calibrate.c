@@ -160,7 +160,7 @@ int kprof_calibrate(struct kprof_cpu *cpu)
 	calibration->scratch.capture = cpu->capture;
 	calibration->scratch.calibrating = true;
 	err = kprof_tree_init(&calibration->scratch.tree, cpu->id, KPROF_MAX_PATHS / 1024,
-			      4 * KPROF_CHUNK_NODES, NULL);
+			      4 * KPROF_CHUNK_NODES, NULL, &cpu->capture->symbols);
 	if (err)
 		goto free;
 
