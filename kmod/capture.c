@@ -150,6 +150,9 @@ destroy:
 	destroy(capture);
 unpin:
 	module_put(THIS_MODULE);
+	if (err == -ENOMEM)
+		NL_SET_ERR_MSG(request->extack,
+			       "not enough memory to spare; try a smaller --buffer, or fewer CPUs with -C");
 	return err;
 }
 

@@ -24,10 +24,14 @@ static void free_cpu(struct kprof_cpu *cpu)
 	kfree(cpu);
 }
 
+static bool keeps_samples(const struct kprof_capture *capture)
+{
+	return capture->event_count && capture->binding != KPROF_BINDING_DISCARD;
+}
+
 static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int id)
 {
 	u32 headroom = headrooms[capture->engine_id];
-	bool keeps_samples = capture->event_count && capture->binding != KPROF_BINDING_DISCARD;
 	struct kprof_cpu *cpu = kzalloc_node(sizeof(*cpu), GFP_KERNEL, cpu_to_node(id));
 
 	if (!cpu)
@@ -39,8 +43,8 @@ static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int 
 		kfree(cpu);
 		return NULL;
 	}
-	if ((keeps_samples && kprof_ring_init(&cpu->samples, id, capture->ring_bytes,
-					      sizeof(struct kprof_sample_row))) ||
+	if ((keeps_samples(capture) && kprof_ring_init(&cpu->samples, id, capture->ring_bytes,
+						       sizeof(struct kprof_sample_row))) ||
 	    (capture->timeline && kprof_ring_init(&cpu->timeline, id, capture->ring_bytes,
 						  sizeof(struct kprof_timeline_row))) ||
 	    xa_insert(&capture->cpus, id, cpu, GFP_KERNEL)) {
@@ -168,6 +172,12 @@ static int power_event(struct notifier_block *block, unsigned long event, void *
 int kprof_cpus_start(struct kprof_capture *capture, const struct kprof_request *request)
 {
 	int err;
+
+	/* All at once, rather than find out after evicting the page cache. */
+	if (!kprof_memory_can_spare((u64)capture->ring_bytes *
+				    (keeps_samples(capture) + capture->timeline) *
+				    cpumask_weight_and(capture->scope.cpus, cpu_online_mask)))
+		return -ENOMEM;
 
 	capture->paused = true;
 	capture->pm_notifier.notifier_call = power_event;

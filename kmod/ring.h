@@ -9,6 +9,8 @@
 #include <linux/log2.h>
 #include <linux/vmalloc.h>
 
+#include "memory.h"
+
 struct kprof_ring {
 	void *rows;
 	u64 capacity;	/* a power of two, or 0 if no rows are wanted */
@@ -19,6 +21,8 @@ struct kprof_ring {
 
 static inline int kprof_ring_init(struct kprof_ring *ring, int cpu, u32 bytes, size_t row_size)
 {
+	if (!kprof_memory_can_spare(bytes))
+		return -ENOMEM;
 	ring->row_size = row_size;
 	ring->capacity = rounddown_pow_of_two(bytes / row_size);
 	ring->rows = vmalloc_node(ring->capacity * row_size, cpu_to_node(cpu));

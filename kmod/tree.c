@@ -4,6 +4,7 @@
 #include <linux/slab.h>
 #include <linux/vmalloc.h>
 
+#include "memory.h"
 #include "tree.h"
 
 /* Nodes beyond max_paths, for one flat entry per function or PC once the tree is full. */
@@ -182,8 +183,10 @@ int kprof_tree_grow(struct kprof_tree *tree)
 	u32 wanted = min(size + max(tree->headroom, size / 4), tree->max_paths + FLAT_NODES);
 
 	while (tree->capacity < wanted) {
-		struct kprof_chunk *chunk = vzalloc_node(sizeof(*chunk), tree->numa_node);
+		struct kprof_chunk *chunk = NULL;
 
+		if (kprof_memory_can_spare(sizeof(*chunk)))
+			chunk = vzalloc_node(sizeof(*chunk), tree->numa_node);
 		if (!chunk)
 			return -ENOMEM;
 		tree->chunks[tree->capacity / KPROF_CHUNK_NODES] = chunk;

@@ -3,6 +3,7 @@
 #include <linux/sizes.h>
 #include <linux/vmalloc.h>
 
+#include "../memory.h"
 #include "arena.h"
 
 #define SPARE_CHUNKS	8
@@ -25,7 +26,8 @@ size_t kprof_arena_bytes(const struct kprof_arena *arena)
 int kprof_arena_replenish(struct kprof_arena *arena)
 {
 	while (kprof_arena_is_low(arena)) {
-		struct chunk *chunk = vzalloc(sizeof(*chunk));
+		struct chunk *chunk = kprof_memory_can_spare(sizeof(*chunk)) ?
+				      vzalloc(sizeof(*chunk)) : NULL;
 
 		if (!chunk)
 			return -ENOMEM;

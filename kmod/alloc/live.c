@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/vmalloc.h>
 
+#include "../memory.h"
 #include "live.h"
 
 /* A block lies at most this many buckets past its home. */
@@ -56,6 +57,8 @@ size_t kprof_live_bytes(u32 blocks)
 
 int kprof_live_init(struct kprof_live *live, u32 blocks)
 {
+	if (!kprof_memory_can_spare(kprof_live_bytes(blocks)))
+		return -ENOMEM;
 	live->bucket_count = DIV_ROUND_UP(blocks, BLOCKS_PER_BUCKET);
 	live->buckets = vmalloc_huge(kprof_live_bytes(blocks),
 				     GFP_KERNEL | __GFP_ZERO | __GFP_RETRY_MAYFAIL | __GFP_NOWARN);

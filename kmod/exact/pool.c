@@ -4,6 +4,7 @@
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
 
+#include "../memory.h"
 #include "pool.h"
 
 #define BUCKET_BITS	12
@@ -100,8 +101,10 @@ void kprof_pool_release(struct kprof_shadow *shadow)
 static int fill(unsigned int count)
 {
 	while (READ_ONCE(spare_count) < count) {
-		struct kprof_shadow *shadow = kvmalloc(sizeof(*shadow), GFP_KERNEL | __GFP_NOWARN);
+		struct kprof_shadow *shadow = NULL;
 
+		if (kprof_memory_can_spare(sizeof(*shadow)))
+			shadow = kvmalloc(sizeof(*shadow), GFP_KERNEL | __GFP_NOWARN);
 		if (!shadow)
 			return -ENOMEM;
 		shadow->task = NULL;
