@@ -171,6 +171,7 @@ static int power_event(struct notifier_block *block, unsigned long event, void *
 
 int kprof_cpus_start(struct kprof_capture *capture, const struct kprof_request *request)
 {
+	unsigned int sleep_flags;
 	int err;
 
 	/* All at once, rather than find out after evicting the page cache. */
@@ -198,9 +199,12 @@ int kprof_cpus_start(struct kprof_capture *capture, const struct kprof_request *
 		return err;
 	}
 
+	/* A suspend that has begun has called its notifiers already, so wait for its end. */
+	sleep_flags = lock_system_sleep();
 	register_pm_notifier(&capture->pm_notifier);
 	capture->start_ns = ktime_get_ns();
 	set_paused(capture, false);
+	unlock_system_sleep(sleep_flags);
 	return 0;
 }
 
