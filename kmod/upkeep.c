@@ -48,7 +48,8 @@ static int module_event(struct notifier_block *block, unsigned long state, void 
 
 void kprof_upkeep_start(struct kprof_capture *capture)
 {
-	init_irq_work(&capture->grow_request, grow_request_fn);
+	/* On PREEMPT_RT, any other kind waits for the next tick and then for a thread. */
+	capture->grow_request = IRQ_WORK_INIT_HARD(grow_request_fn);
 	INIT_DELAYED_WORK(&capture->grow_work, grow_work_fn);
 	INIT_DELAYED_WORK(&capture->name_work, name_work_fn);
 	capture->module_notifier.notifier_call = module_event;
