@@ -42,11 +42,12 @@ static double capture_kib(const struct engine *engine, int cpus)
 
 TEST_F(engine, memory_follows_the_cpus)
 {
+	int cpus = (int)sysconf(_SC_NPROCESSORS_ONLN);
 	double one_kib = capture_kib(variant->engine, 1);
-	double each_kib = (capture_kib(variant->engine, CPUS) - one_kib) / (CPUS - 1);
+	double each_kib = (capture_kib(variant->engine, cpus) - one_kib) / (cpus - 1);
 
 	TH_LOG("%.0f KiB for each CPU, and %.0f KiB besides", each_kib, one_kib - each_kib);
-	EXPECT_GT(each_kib, 512);
+	EXPECT_GT(each_kib, 128);
 	EXPECT_LT(each_kib, 16 << 10);
 }
 

@@ -37,9 +37,10 @@ static void attach_kretprobes(void)
 	write_file(TRACING "events/kprobes/enable", "1");
 }
 
+/* Not the caller in the event itself, which like _RET_IP_ may be the trampoline. */
 static const char *detach_kretprobes(void)
 {
-	const char *seen = run("grep -oE '(pair|split): .*|^ => .*' " TRACING "trace" COUNT_LINES);
+	const char *seen = run("grep -oE '(pair|split):|^ => .*' " TRACING "trace" COUNT_LINES);
 
 	write_file(TRACING "events/kprobes/enable", "0");
 	write_file(TRACING "events/kprobes/pair/trigger", "!stacktrace");
