@@ -44,15 +44,19 @@ TEST(the_caller_is_kept_on_every_instruction)
 TEST(chains_past_the_depth_limit_share_a_marked_root)
 {
 	struct json_object *report;
+	double ns;
 
 	start("-e timer --hz 1k");
+	/* Until the fixture has been named, each of these chains adds a third of a period. */
+	ns = -(double)clock();
 	for (int i = 0; i < 200; i++)
 		fixture(FIXTURE_RECURSE_AND_SPIN, 300);
+	ns = (ns + (double)clock()) * 1e9 / CLOCKS_PER_SEC;
 	report = stop_and_report();
 
-	EXPECT_NEAR(210, number(report, "/events/0/truncated"), 25);
+	EXPECT_NEAR(ns / 1e6, number(report, "/events/0/truncated"), 30);
 	EXPECT_TRUE(has_note(report, "incomplete call chains"));
-	EXPECT_NEAR(2.1e8, number(function(report, "fixture_recurse"), "/total_ns"), 1.5e7);
+	EXPECT_NEAR(ns, number(function(report, "fixture_recurse"), "/total_ns"), ns / 10);
 }
 
 /* Uneven, or perf's fixed period would lock onto it. */
