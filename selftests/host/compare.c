@@ -67,7 +67,7 @@ TEST(diff_of_samples_ranks_by_weight)
 	EXPECT_TRUE(is_refused("two files", "kprofctl diff old.data"));
 	EXPECT_TRUE(is_refused("different events", "kprofctl merge -o no.data old.data cycles.data"));
 	save(new_build(KPROF_ENGINE_EXACT, "aa"), "exact.data");
-	EXPECT_TRUE(is_refused("the exact engine", "kprofctl merge -o no.data old.data exact.data"));
+	EXPECT_TRUE(is_refused("different engines", "kprofctl merge -o no.data old.data exact.data"));
 	EXPECT_TRUE(is_refused("cut short", "head -c -1 old.data | kprofctl merge -o no.data old.data -"));
 	EXPECT_STREQ("", run("find . -name 'no.data*'"));
 }
