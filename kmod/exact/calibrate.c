@@ -35,14 +35,13 @@ static noinline notrace void untraced_twin(void)
 	kprof_arch_fentry_nop();
 }
 
-/* Hiding the count keeps the loop from being unrolled, and so to one call site. */
+/* Every copy of this loop must be the same instructions, with one call site. */
 static __always_inline void repeat(void (*function)(void), unsigned int calls)
 {
 	do {
 		if (function)
 			function();
-		OPTIMIZER_HIDE_VAR(calls);
-		barrier();
+		kprof_arch_pin_counter(&calls);
 	} while (--calls);
 }
 

@@ -38,6 +38,12 @@ static __always_inline void kprof_arch_fentry_nop(void)
 	asm volatile(".byte " __stringify(BYTES_NOP5) ::: "memory");
 }
 
+/* Hides a loop's counter from the compiler, in a register that calls preserve. */
+static __always_inline void kprof_arch_pin_counter(unsigned int *counter)
+{
+	asm volatile("" : "+b" (*counter) : : "memory");
+}
+
 static __always_inline unsigned long *kprof_arch_return_slot(struct ftrace_regs *regs)
 {
 	return (unsigned long *)ftrace_regs_get_stack_pointer(regs);
