@@ -34,11 +34,11 @@ void kprof_hook_resume(struct kprof_hook *hook, u64 paused_at)
 	restart_clock(hook, paused_at);
 }
 
-static __always_inline struct kprof_frame *push(struct kprof_hook *hook, unsigned long *slot,
-						u64 key, struct kprof_node *node, bool timeline)
+/* @frame is the one above the top. */
+static __always_inline struct kprof_frame *push(struct kprof_hook *hook, struct kprof_frame *frame,
+						unsigned long *slot, u64 key,
+						struct kprof_node *node, bool timeline)
 {
-	struct kprof_frame *frame = hook->top + 1;
-
 	frame->slot = (unsigned long)slot + (timeline ? KPROF_SLOT_TIMELINE : 0);
 	frame->return_address = *slot;
 	frame->key = key;
@@ -60,7 +60,7 @@ static void set_role(struct kprof_frame *frame, enum kprof_frame_role role)
 void kprof_hook_push_return(struct kprof_hook *hook, enum kprof_frame_role role,
 			    unsigned long *slot, u64 key)
 {
-	set_role(push(hook, slot, key, hook->top->node, false), role);
+	set_role(push(hook, hook->top + 1, slot, key, hook->top->node, false), role);
 }
 
 void kprof_hook_push_root(struct kprof_hook *hook, u8 kind)
@@ -128,7 +128,7 @@ static noinline void enter_slowly(struct kprof_hook *hook, unsigned long *slot, 
 
 	if (hook->timeline.next)
 		kprof_timeline_enter(hook, node, now);
-	top = push(hook, slot, key, node, hook->timeline.next);
+	top = push(hook, hook->top + 1, slot, key, node, hook->timeline.next);
 	/* Calls from a seed must keep coming here, to check that it still stands. */
 	if (node->cut)
 		set_role(top, KPROF_FRAME_CALL);
@@ -146,8 +146,9 @@ static __always_inline void enter(unsigned long function, unsigned long site,
 {
 	unsigned long *slot = kprof_arch_return_slot(regs);
 	unsigned long flags = kprof_arch_irq_save();
-	struct kprof_hook *hook = raw_cpu_ptr(&kprof_hook);
-	u64 key = kprof_call_key(site, function), now;
+	struct kprof_hook *hook = kprof_hook_here();
+	u64 key = kprof_call_key(site, function), now, cycles;
+	struct kprof_frame *top;
 	struct kprof_node *node;
 
 	if (unlikely(kprof_hook_is_closed(hook)))
@@ -155,19 +156,23 @@ static __always_inline void enter(unsigned long function, unsigned long site,
 
 	now = kprof_arch_cycles();
 	node = *hook->guess;
-	if (unlikely(node->key != key || hook->top >= hook->limit ||
-		     (timeline && !kprof_timeline_fits(&hook->timeline, now - hook->last)))) {
+	top = hook->top;
+	cycles = now - hook->last;
+	/* Or the compiler regroups the sums, and spends four more instructions on them. */
+	OPTIMIZER_HIDE_VAR(cycles);
+	if (unlikely(node->key != key || top >= hook->limit ||
+		     (timeline && !kprof_timeline_fits(&hook->timeline, cycles)))) {
 		enter_slowly(hook, slot, key, now, flags);
 		return;
 	}
 
 	if (timeline)
-		kprof_timeline_put_entry(&hook->timeline, now - hook->last, node);
-	hook->top->node->weight += now - hook->last - hook->costs.caller;
+		kprof_timeline_put_entry(&hook->timeline, cycles, node);
 	hook->last = now;
+	top->node->weight += cycles - hook->costs.caller;
 	hook->guess = &node->first_callee;
 	node->count++;
-	push(hook, slot, key, node, timeline);
+	push(hook, top + 1, slot, key, node, timeline);
 out:
 	kprof_arch_irq_restore(flags);
 }
@@ -262,13 +267,13 @@ static noinline unsigned long return_slowly(struct kprof_hook *hook, unsigned lo
 	return address;
 }
 
-static __always_inline unsigned long return_quickly(struct kprof_hook *hook, unsigned long *slot,
-						    u64 now, unsigned long flags)
+static __always_inline unsigned long return_quickly(struct kprof_hook *hook,
+						    struct kprof_frame *frame, unsigned long *slot,
+						    u64 now, u64 cycles, unsigned long flags)
 {
-	struct kprof_frame *frame = hook->top;
 	unsigned long address;
 
-	frame->node->weight += now - hook->last - hook->costs.callee;
+	frame->node->weight += cycles - hook->costs.callee;
 	hook->last = now;
 	hook->guess = &frame->node->next_callee;
 	hook->returns++;
@@ -277,26 +282,19 @@ static __always_inline unsigned long return_quickly(struct kprof_hook *hook, uns
 	return address;
 }
 
-static noinline unsigned long return_tagged(struct kprof_hook *hook, unsigned long *slot, u64 now,
-					    unsigned long flags)
-{
-	u64 cycles = now - hook->last;
-
-	if (hook->top->slot != (unsigned long)slot + KPROF_SLOT_TIMELINE ||
-	    !kprof_timeline_fits(&hook->timeline, cycles))
-		return return_slowly(hook, slot, now, flags);
-	kprof_timeline_put(&hook->timeline, KPROF_RECORD_RETURN, cycles);
-	return return_quickly(hook, slot, now, flags);
-}
-
 /* Called by the trampoline; returns the address to go on at. */
 asmlinkage unsigned long kprof_hook_return(unsigned long *slot)
 {
 	unsigned long flags = kprof_arch_irq_save();
-	struct kprof_hook *hook = raw_cpu_ptr(&kprof_hook);
-	u64 now = kprof_arch_cycles();
+	struct kprof_hook *hook = kprof_hook_here();
+	u64 now = kprof_arch_cycles(), cycles = now - hook->last;
+	struct kprof_frame *frame = hook->top;
 
-	if (unlikely(hook->top->slot != (unsigned long)slot))
-		return return_tagged(hook, slot, now, flags);
-	return return_quickly(hook, slot, now, flags);
+	if (likely(frame->slot == (unsigned long)slot))
+		return return_quickly(hook, frame, slot, now, cycles, flags);
+	if (frame->slot != (unsigned long)slot + KPROF_SLOT_TIMELINE ||
+	    !kprof_timeline_fits(&hook->timeline, cycles))
+		return return_slowly(hook, slot, now, flags);
+	kprof_timeline_put(&hook->timeline, KPROF_RECORD_RETURN, cycles);
+	return return_quickly(hook, frame, slot, now, cycles, flags);
 }

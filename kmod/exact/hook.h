@@ -28,6 +28,7 @@ struct kprof_hook {
 	u64 returns;
 	struct kprof_costs costs;
 	u32 closed;
+	struct kprof_hook *self;	/* a load is shorter than adding the CPU's offset */
 	struct kprof_timeline timeline;
 
 	struct kprof_cpu *cpu;		/* NULL while this CPU is not capturing */
@@ -52,10 +53,17 @@ void kprof_hook_push_root(struct kprof_hook *hook, u8 kind);
 void kprof_hook_push_return(struct kprof_hook *hook, enum kprof_frame_role role,
 			    unsigned long *slot, u64 key);
 
+static __always_inline struct kprof_hook *kprof_hook_here(void)
+{
+	return raw_cpu_read(kprof_hook.self);
+}
+
 static __always_inline bool kprof_hook_is_closed(const struct kprof_hook *hook)
 {
-	return hook->closed | (preempt_count() & NMI_MASK) |
-	       atomic_read(&current->tracing_graph_pause);
+	u32 reasons = hook->closed | (preempt_count() & NMI_MASK);
+
+	/* Only the task itself changes its pause, so a plain load will do. */
+	return reasons | (u32)current->tracing_graph_pause.counter;
 }
 
 /* Whether there is room for a ROOT and a frame on top of it. */

@@ -157,6 +157,7 @@ int kprof_tasks_follow(void)
 	for_each_possible_cpu(id) {
 		struct kprof_hook *hook = per_cpu_ptr(&kprof_hook, id);
 
+		hook->self = hook;
 		hook->top = &hook->no_frame;
 		hook->limit = &hook->no_frame;
 	}
