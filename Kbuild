@@ -27,7 +27,8 @@ kprof-flags += -DCONFIG_KPROF_EXACT
 endif
 
 ifeq ($(CONFIG_KRETPROBES)$(sort $(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) $(CONFIG_DYNAMIC_FTRACE_WITH_REGS)),yy)
-kprof-untraced += $(addprefix alloc/,engine events frees returns ledger live sites frames arena)
+kprof-untraced += $(addprefix alloc/,engine events frees returns clerk ledger live sites frames arena)
+kprof-untraced += $(if $(CONFIG_UNWINDER_ORC),arch/x86/trails)
 kprof-flags += -DCONFIG_KPROF_ALLOC
 endif
 

@@ -3,7 +3,7 @@
  * The allocation engine. Kbuild defines CONFIG_KPROF_ALLOC if it is built.
  *
  *	events.c  -+                          +-> sites.c   each call chain's figures
- *	frees.c   -+-> clerk.h --> ledger.c --+
+ *	frees.c   -+-> clerk.c --> ledger.c --+
  *	returns.c -+                          +-> live.c    each live block
  *
  * A block may be freed on any CPU, so all CPUs share both tables.

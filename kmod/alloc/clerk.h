@@ -9,6 +9,11 @@
 /* Has a ledger while a capture runs. Probes may outlast that; see leave.h. */
 DECLARE_PER_CPU(struct kprof_clerk, kprof_clerk);
 
+int kprof_clerk_equip(struct kprof_clerk *clerk, struct kprof_cpu *cpu);
+void kprof_clerk_dismiss(struct kprof_clerk *clerk);
+struct kprof_site *kprof_clerk_unwind(struct kprof_clerk *clerk, struct pt_regs *regs,
+				      bool at_entry, u8 context, enum kprof_allocator allocator);
+
 /* Unless the result is NULL, interrupts stay off until kprof_clerk_put(). */
 static __always_inline struct kprof_clerk *kprof_clerk_get(unsigned long *flags)
 {
@@ -55,8 +60,8 @@ static __always_inline struct kprof_site *kprof_clerk_find_site(struct kprof_cle
 								struct pt_regs *regs, bool at_entry,
 								enum kprof_allocator allocator)
 {
-	struct kprof_chain *chain = &clerk->chain;
 	u8 context = KPROF_PATH_TASK;
+	struct kprof_site *site;
 
 	if (!clerk->cpu || !kprof_scope_covers(&clerk->cpu->capture->scope, current))
 		return NULL;
@@ -67,11 +72,9 @@ static __always_inline struct kprof_site *kprof_clerk_find_site(struct kprof_cle
 	else if (unlikely(kprof_clerk_is_own_task(clerk)))
 		return NULL;
 
-	if (unlikely(!kprof_unwind(clerk->unwinder, regs, context >= KPROF_PATH_SOFTIRQ, chain)))
-		clerk->counts.slow_unwinds++;
-	if (at_entry)
-		kprof_arch_mend_entry_chain(regs, chain);
-	return kprof_sites_find(&clerk->ledger->sites, chain, context, allocator);
+	site = kprof_trails_follow(clerk->trails, regs, context);
+	return likely(site != KPROF_NO_TRAIL) ? site :
+		kprof_clerk_unwind(clerk, regs, at_entry, context, allocator);
 }
 
 #endif

@@ -10,9 +10,7 @@
 
 #define MAX_DEFAULT_LIVE	(8 * 1000 * 1000)
 
-DEFINE_PER_CPU(struct kprof_clerk, kprof_clerk);
-
-/* The rest needs kprof_lock, or is fixed while the capture runs. */
+/* These need kprof_lock, or are fixed while the capture runs. */
 static struct kprof_ledger *ledger;
 static u64 start_ns;
 
@@ -82,12 +80,9 @@ static int alloc_attach(struct kprof_capture *capture, const struct kprof_reques
 
 static int alloc_cpu_arm(struct kprof_cpu *cpu)
 {
-	struct kprof_clerk *clerk = per_cpu_ptr(&kprof_clerk, cpu->id);
 	int err = ledger->sites.last_resort ? 0 : kprof_sites_init(&ledger->sites, cpu);
 
-	if (!err && !clerk->unwinder)
-		clerk->unwinder = kprof_unwinder_create(&cpu->capture->symbols, cpu->id);
-	return err ?: clerk->unwinder ? 0 : -ENOMEM;
+	return err ?: kprof_clerk_equip(per_cpu_ptr(&kprof_clerk, cpu->id), cpu);
 }
 
 static void alloc_cpu_start(struct kprof_cpu *cpu)
@@ -148,8 +143,7 @@ static void alloc_detach(struct kprof_capture *capture)
 		alloc_settle(capture);
 
 	for_each_possible_cpu(id)
-		if (per_cpu(kprof_clerk, id).unwinder)
-			kprof_unwinder_destroy(per_cpu(kprof_clerk, id).unwinder);
+		kprof_clerk_dismiss(per_cpu_ptr(&kprof_clerk, id));
 	destroy_ledger();
 	kprof_alloc_events_detach();
 	kprof_leave_ftrace(unhook);

@@ -3,11 +3,11 @@
 #include "ledger.h"
 
 /* An address can be handed out again only if it was freed. */
-void kprof_ledger_free_unseen(struct kprof_clerk *clerk, struct kprof_home home)
+void kprof_ledger_free_unseen(struct kprof_clerk *clerk, unsigned long key)
 {
 	struct kprof_block block;
 
-	if (!kprof_live_search(home, true, &block))
+	if (!kprof_live_take(kprof_live_home(&clerk->ledger->live, key), &block))
 		return;
 	clerk->counts.unseen_frees++;
 	kprof_ledger_end(clerk, block, true);
@@ -17,7 +17,7 @@ static void put_back(struct kprof_clerk *clerk, unsigned long key, struct kprof_
 {
 	struct kprof_home home = kprof_live_home(&clerk->ledger->live, key);
 
-	kprof_ledger_free_unseen(clerk, home);
+	kprof_ledger_free_unseen(clerk, key);
 	if (!kprof_live_put(home, block))
 		kprof_ledger_end(clerk, block, false);
 }
@@ -26,10 +26,10 @@ static void put_back(struct kprof_clerk *clerk, unsigned long key, struct kprof_
 void kprof_ledger_replace(struct kprof_clerk *clerk, struct kprof_block block,
 			  struct kprof_grant grant)
 {
-	struct kprof_site *site = kprof_site_of(&clerk->ledger->sites, block.site);
-	s64 growth = (s64)grant.requested - (s64)block.size;
+	struct kprof_site *site = kprof_site_of(&clerk->ledger->sites, kprof_block_site(block));
+	s64 growth = (s64)grant.requested - (s64)kprof_block_size(block);
 
-	if (grant.requested >> KPROF_BLOCK_SIZE_BITS) {
+	if (grant.requested > KPROF_BLOCK_MAX_SIZE) {
 		kprof_ledger_end(clerk, block, false);
 		return;
 	}
@@ -37,8 +37,7 @@ void kprof_ledger_replace(struct kprof_clerk *clerk, struct kprof_block block,
 	site->requested_bytes += max(growth, 0LL);
 	site->granted_bytes += grant.granted;
 	kprof_site_grown(clerk, site, growth, local_clock());
-	block.size = grant.requested;
-	put_back(clerk, grant.key, block);
+	put_back(clerk, grant.key, kprof_block(site->id, grant.requested, block.birth_ns));
 }
 
 static struct kprof_home home_of_pages(struct kprof_ledger *ledger, unsigned long pfn,
@@ -51,15 +50,14 @@ static struct kprof_home home_of_pages(struct kprof_ledger *ledger, unsigned lon
  * The order of the live pages that hold these, or -1. Largest first: a split
  * puts the pieces in before it takes the whole out, so one or the other is met.
  */
-static int find_holder(struct kprof_ledger *ledger, unsigned long pfn, int order,
-		       struct kprof_block *block)
+static int find_holder(struct kprof_ledger *ledger, unsigned long pfn, int order)
 {
 	int holder;
 
 	for (holder = __fls(READ_ONCE(ledger->orders) | 1); holder >= order; holder--) {
 		struct kprof_home home = home_of_pages(ledger, pfn, holder);
 
-		if (kprof_live_may_have(home) && kprof_live_search(home, false, block))
+		if (kprof_live_may_have(home) && kprof_live_peek(home).facts)
 			return holder;
 	}
 	return -1;
@@ -69,16 +67,17 @@ static int find_holder(struct kprof_ledger *ledger, unsigned long pfn, int order
 static struct kprof_block split(struct kprof_clerk *clerk, struct kprof_block piece, int holder,
 				unsigned long pfn, int order)
 {
-	bool needs_heir = !piece.is_fragment;
+	bool needs_heir = !kprof_block_is_fragment(piece);
+	u32 site = kprof_block_site(piece);
 
 	while (holder-- > order) {
 		bool is_heir = needs_heir && (pfn & BIT(holder) || holder == order);
 
-		piece.size = PAGE_SIZE << holder;
-		piece.is_fragment = !is_heir;
+		piece = kprof_block(site, PAGE_SIZE << holder, piece.birth_ns);
+		piece.facts |= is_heir ? 0 : KPROF_BLOCK_FRAGMENT;
 		put_back(clerk, home_of_pages(clerk->ledger, pfn ^ BIT(holder), holder).key, piece);
 		needs_heir &= !is_heir;
-		piece.is_fragment = true;
+		piece.facts |= KPROF_BLOCK_FRAGMENT;
 	}
 	return piece;
 }
@@ -87,16 +86,18 @@ static struct kprof_block split(struct kprof_clerk *clerk, struct kprof_block pi
 void kprof_ledger_free_piece(struct kprof_clerk *clerk, unsigned long pfn, unsigned int order)
 {
 	struct kprof_ledger *ledger = clerk->ledger;
-	struct kprof_block block, piece;
+	struct kprof_block whole, piece;
 	int holder;
 
-	if (likely(find_holder(ledger, pfn, order, &block) < 0))
+	if (likely(find_holder(ledger, pfn, order) < 0))
 		return;
 	raw_spin_lock(&ledger->split_lock);
-	holder = find_holder(ledger, pfn, order, &block);
+	holder = find_holder(ledger, pfn, order);
 	if (holder >= 0) {
-		piece = split(clerk, block, holder, pfn, order);
-		kprof_live_search(home_of_pages(ledger, pfn, holder), true, &block);
+		struct kprof_home home = home_of_pages(ledger, pfn, holder);
+
+		piece = split(clerk, kprof_live_peek(home), holder, pfn, order);
+		kprof_live_take(home, &whole);
 		kprof_ledger_end(clerk, piece, true);
 	}
 	raw_spin_unlock(&ledger->split_lock);

@@ -6,6 +6,7 @@
 #include <linux/mm.h>
 #include <linux/sched/clock.h>
 
+#include "../arch/trails.h"
 #include "live.h"
 #include "sites.h"
 
@@ -36,6 +37,7 @@ struct kprof_clerk {
 	struct kprof_ledger *ledger;
 	struct kprof_cpu *cpu;		/* NULL where allocations are not counted */
 	struct kprof_unwinder *unwinder;
+	struct kprof_trails *trails;
 	bool busy;
 	u64 last_stamp;
 	struct kprof_alloc_counts counts;
@@ -55,7 +57,7 @@ struct kprof_grant {
 void kprof_ledger_replace(struct kprof_clerk *clerk, struct kprof_block block,
 			  struct kprof_grant grant);
 void kprof_ledger_free_piece(struct kprof_clerk *clerk, unsigned long pfn, unsigned int order);
-void kprof_ledger_free_unseen(struct kprof_clerk *clerk, struct kprof_home home);
+void kprof_ledger_free_unseen(struct kprof_clerk *clerk, unsigned long key);
 /* Copies each site's figures to its leaves. Sleeps. */
 void kprof_ledger_settle(struct kprof_ledger *ledger, struct kprof_clerk __percpu *clerks);
 
@@ -108,14 +110,14 @@ static __always_inline void kprof_site_grown(struct kprof_clerk *clerk, struct k
 static __always_inline void kprof_ledger_birth(struct kprof_clerk *clerk, struct kprof_site *site,
 					       struct kprof_grant grant)
 {
-	struct kprof_block block = { local_clock(), grant.requested, false, site->id };
+	struct kprof_block block = kprof_block(site->id, grant.requested, local_clock());
 	struct kprof_ledger *ledger = clerk->ledger;
 	struct kprof_home home = kprof_live_home(&ledger->live, grant.key);
 	bool tracked;
 
 	if (unlikely(kprof_live_may_have(home)))
-		kprof_ledger_free_unseen(clerk, home);
-	tracked = likely(!(grant.requested >> KPROF_BLOCK_SIZE_BITS)) && kprof_live_put(home, block);
+		kprof_ledger_free_unseen(clerk, grant.key);
+	tracked = likely(grant.requested <= KPROF_BLOCK_MAX_SIZE) && kprof_live_put(home, block);
 	clerk->counts.allocations++;
 	clerk->cut += site->cut;
 
@@ -138,13 +140,13 @@ static __always_inline void kprof_ledger_end(struct kprof_clerk *clerk, struct k
 					     bool freed)
 {
 	struct kprof_ledger *ledger = clerk->ledger;
-	struct kprof_site *site = kprof_site_of(&ledger->sites, block.site);
+	struct kprof_site *site = kprof_site_of(&ledger->sites, kprof_block_site(block));
 	s64 lifetime_ns = local_clock() - block.birth_ns;
 
 	kprof_site_lock(site, &ledger->peak);
-	site->live.bytes -= block.size;
-	atomic64_sub(block.size, &ledger->peak.live_bytes);
-	if (likely(!block.is_fragment)) {
+	site->live.bytes -= kprof_block_size(block);
+	atomic64_sub(kprof_block_size(block), &ledger->peak.live_bytes);
+	if (likely(!kprof_block_is_fragment(block))) {
 		site->live.blocks--;
 		site->birth_sum -= block.birth_ns / KPROF_AGE_UNIT_NS;
 		if (freed) {

@@ -11,13 +11,13 @@
 
 static_assert(sizeof(struct kprof_bucket) == 128);
 
-bool kprof_live_put_further(struct kprof_home home, struct kprof_block block)
+bool kprof_live_put_further(struct kprof_bucket *home, unsigned long key, struct kprof_block block)
 {
 	struct kprof_bucket *bucket;
 
-	for (bucket = home.bucket + 1; bucket <= home.bucket + MAX_DISTANCE; bucket++) {
-		if (kprof_bucket_put(bucket, home, block)) {
-			while (bucket-- > home.bucket)
+	for (bucket = home + 1; bucket <= home + MAX_DISTANCE; bucket++) {
+		if (kprof_bucket_put((struct kprof_home){ bucket, key, kprof_tag_of(key) }, block)) {
+			while (bucket-- > home)
 				atomic64_add(KPROF_ONE_PASSED, &bucket->tags);
 			return true;
 		}
@@ -25,29 +25,31 @@ bool kprof_live_put_further(struct kprof_home home, struct kprof_block block)
 	return false;
 }
 
-bool kprof_live_search(struct kprof_home home, bool remove, struct kprof_block *block)
+struct kprof_block kprof_live_search(struct kprof_bucket *home, unsigned long key, bool remove)
 {
+	u64 tag = kprof_tag_of(key);
 	struct kprof_bucket *bucket;
 
-	for (bucket = home.bucket; bucket <= home.bucket + MAX_DISTANCE; bucket++) {
+	for (bucket = home; bucket <= home + MAX_DISTANCE; bucket++) {
 		u64 tags = atomic64_read(&bucket->tags), matches;
 
-		for (matches = kprof_tags_matching(tags, home.tag); matches; matches &= matches - 1) {
+		for (matches = kprof_tags_matching(tags, tag); matches; matches &= matches - 1) {
 			unsigned long index = __ffs(matches) / 8;
+			struct kprof_block block;
 
-			if (!kprof_slot_has(&bucket->slots[index], home.key))
+			if (!kprof_slot_has(&bucket->slots[index], key))
 				continue;
-			*block = bucket->slots[index].block;
+			block = bucket->slots[index].block;
 			if (remove)
-				kprof_bucket_clear(bucket, index, home.tag);
-			while (remove && bucket-- > home.bucket)
+				kprof_bucket_clear(bucket, index, tag);
+			while (remove && bucket-- > home)
 				atomic64_sub(KPROF_ONE_PASSED, &bucket->tags);
-			return true;
+			return block;
 		}
 		if (tags < KPROF_ONE_PASSED)
 			break;
 	}
-	return false;
+	return (struct kprof_block){};
 }
 
 size_t kprof_live_bytes(u32 blocks)

@@ -21,13 +21,15 @@
 #define KPROF_TAG_ONES		0x0101010101ULL
 #define KPROF_TAG_TOPS		(KPROF_TAG_ONES << 7)
 #define KPROF_ONE_PASSED	BIT_ULL(8 * KPROF_BUCKET_SLOTS)
-#define KPROF_BLOCK_SIZE_BITS	36
+
+/* A block's facts, from the lowest bit: its site, whether it is a fragment, and its size. */
+#define KPROF_BLOCK_FRAGMENT	BIT_ULL(27)	/* of split pages; another stands for the block */
+#define KPROF_BLOCK_SIZE_SHIFT	28
+#define KPROF_BLOCK_MAX_SIZE	(U64_MAX >> KPROF_BLOCK_SIZE_SHIFT)
 
 struct kprof_block {
 	u64 birth_ns;
-	u64 size : KPROF_BLOCK_SIZE_BITS;
-	u64 is_fragment : 1;	/* of split pages, of which another stands for the block */
-	u64 site : 27;
+	u64 facts;		/* never 0, as no site is */
 };
 
 struct kprof_slot {
@@ -57,8 +59,34 @@ int kprof_live_init(struct kprof_live *live, u32 blocks);
 void kprof_live_destroy(struct kprof_live *live);
 size_t kprof_live_bytes(u32 blocks);
 
-bool kprof_live_put_further(struct kprof_home home, struct kprof_block block);
-bool kprof_live_search(struct kprof_home home, bool remove, struct kprof_block *block);
+/* The slow halves. They take a home apart, as passing it whole would cost the fast ones. */
+bool kprof_live_put_further(struct kprof_bucket *home, unsigned long key, struct kprof_block block);
+struct kprof_block kprof_live_search(struct kprof_bucket *home, unsigned long key, bool remove);
+
+static __always_inline struct kprof_block kprof_block(u32 site, u64 size, u64 birth_ns)
+{
+	return (struct kprof_block){ birth_ns, size << KPROF_BLOCK_SIZE_SHIFT | site };
+}
+
+static __always_inline u32 kprof_block_site(struct kprof_block block)
+{
+	return block.facts & (KPROF_BLOCK_FRAGMENT - 1);
+}
+
+static __always_inline bool kprof_block_is_fragment(struct kprof_block block)
+{
+	return block.facts & KPROF_BLOCK_FRAGMENT;
+}
+
+static __always_inline u64 kprof_block_size(struct kprof_block block)
+{
+	return block.facts >> KPROF_BLOCK_SIZE_SHIFT;
+}
+
+static __always_inline u64 kprof_tag_of(unsigned long key)
+{
+	return (u32)(key * GOLDEN_RATIO_64) >> 25 | 0x80;
+}
 
 static __always_inline struct kprof_home kprof_live_home(const struct kprof_live *live,
 							 unsigned long key)
@@ -68,7 +96,7 @@ static __always_inline struct kprof_home kprof_live_home(const struct kprof_live
 	return (struct kprof_home){
 		.bucket = &live->buckets[(hash >> 32) * live->bucket_count >> 32],
 		.key = key,
-		.tag = (u32)hash >> 25 | 0x80,
+		.tag = kprof_tag_of(key),
 	};
 }
 
@@ -80,9 +108,9 @@ static __always_inline u64 kprof_tags_matching(u64 tags, u64 tag)
 	return (difference - KPROF_TAG_ONES) & ~difference & KPROF_TAG_TOPS;
 }
 
-static __always_inline bool kprof_bucket_put(struct kprof_bucket *bucket, struct kprof_home home,
-					     struct kprof_block block)
+static __always_inline bool kprof_bucket_put(struct kprof_home home, struct kprof_block block)
 {
+	struct kprof_bucket *bucket = home.bucket;
 	s64 tags = atomic64_read(&bucket->tags);
 	unsigned long index;
 
@@ -116,8 +144,8 @@ static __always_inline void kprof_bucket_clear(struct kprof_bucket *bucket, unsi
 /* Returns false if the table is full. The key must not be in it. */
 static __always_inline bool kprof_live_put(struct kprof_home home, struct kprof_block block)
 {
-	return likely(kprof_bucket_put(home.bucket, home, block)) ||
-	       kprof_live_put_further(home, block);
+	return likely(kprof_bucket_put(home, block)) ||
+	       kprof_live_put_further(home.bucket, home.key, block);
 }
 
 /* False only if the key is surely not there. */
@@ -143,7 +171,14 @@ static __always_inline bool kprof_live_take(struct kprof_home home, struct kprof
 	} else if (likely(tags < KPROF_ONE_PASSED)) {
 		return false;
 	}
-	return kprof_live_search(home, true, block);
+	*block = kprof_live_search(home.bucket, home.key, true);
+	return block->facts;
+}
+
+/* Has no facts if the key is not there. */
+static inline struct kprof_block kprof_live_peek(struct kprof_home home)
+{
+	return kprof_live_search(home.bucket, home.key, false);
 }
 
 #endif

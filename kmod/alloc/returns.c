@@ -29,7 +29,6 @@ struct call {
 		struct {
 			unsigned long old_key;	/* 0 unless the block was live */
 			struct kprof_block old;
-			size_t old_granted;
 		};
 	};
 };
@@ -87,7 +86,7 @@ static void leave_realloc(struct kprof_clerk *clerk, struct call *call, unsigned
 		leave_vmalloc(clerk, call, result);
 		return;
 	}
-	before = grant_of(call->old_key, call->old.size);
+	before = grant_of(call->old_key, kprof_block_size(call->old));
 	after = result ? grant_of(result, call->size) : before;
 	after.granted -= min(after.granted, before.granted);
 	kprof_ledger_replace(clerk, call->old, after);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/hash.h>
 #include <linux/sizes.h>
 
 #include "sites.h"
@@ -7,6 +8,14 @@
 #define MAX_ROUTE_BYTES	SZ_64M
 /* In no function, and the key of no other node. */
 #define NOWHERE		(KPROF_KEY_RETIRED + 1)
+
+struct kprof_route {
+	struct kprof_route *next;
+	struct kprof_site *site;	/* NULL if what it allocates is not counted */
+	u64 generation;			/* of the text, when the site was found */
+	u64 shape;
+	unsigned long callers[];
+};
 
 /* Fails if the tree fills up or @pc gets another key meanwhile: a leaf may then be another site's. */
 static bool add_leaves(struct kprof_tree *tree, struct kprof_node *parent, unsigned long pc,
@@ -64,6 +73,35 @@ static struct kprof_site *intern(struct kprof_sites *sites, const struct kprof_c
 	       sites->last_resort;
 }
 
+static struct kprof_route **head_of(struct kprof_sites *sites, const struct kprof_chain *chain)
+{
+	const unsigned long *caller = chain->callers + chain->depth;
+	u64 hash = 0;
+
+	while (caller > chain->callers)
+		hash = rol64(hash, 7) + *--caller;
+	return &sites->routes[hash_64(hash, KPROF_ROUTE_BITS)];
+}
+
+static __always_inline struct kprof_route *find_route(struct kprof_route **head,
+						      const struct kprof_chain *chain, u64 shape)
+{
+	struct kprof_route *route;
+
+	/* Pairs with the release in add_route(). */
+	for (route = smp_load_acquire(head); route; route = route->next) {
+		size_t depth = chain->depth;
+
+		if (route->shape != shape)
+			continue;
+		while (depth && route->callers[depth - 1] == chain->callers[depth - 1])
+			depth--;
+		if (!depth)
+			break;
+	}
+	return route;
+}
+
 static struct kprof_route *add_route(struct kprof_sites *sites, struct kprof_route **head,
 				     const struct kprof_chain *chain, u64 shape)
 {
@@ -77,7 +115,7 @@ static struct kprof_route *add_route(struct kprof_sites *sites, struct kprof_rou
 	route->next = *head;
 	route->shape = shape;
 	memcpy(route->callers, chain->callers, flex_array_size(route, callers, chain->depth));
-	/* Pairs with the acquire in kprof_route_find(). */
+	/* Pairs with the acquire in find_route(). */
 	smp_store_release(head, route);
 	return route;
 }
@@ -93,12 +131,17 @@ static bool has_generated_code(struct kprof_sites *sites, const struct kprof_cha
 	return false;
 }
 
-struct kprof_site *kprof_sites_learn(struct kprof_sites *sites, const struct kprof_chain *chain,
-				     u8 context, enum kprof_allocator allocator)
+static u64 shape_of(const struct kprof_chain *chain, u8 context, enum kprof_allocator allocator)
+{
+	return chain->depth << 16 | allocator << 9 | chain->truncated << 8 | context;
+}
+
+static noinline struct kprof_site *learn(struct kprof_sites *sites, const struct kprof_chain *chain,
+					 u8 context, enum kprof_allocator allocator)
 {
 	u64 generation = kprof_symbols_generation(sites->symbols);
-	u64 shape = kprof_route_shape(chain, context, allocator);
-	struct kprof_route **head = kprof_route_head(sites, chain), *route = NULL;
+	u64 shape = shape_of(chain, context, allocator);
+	struct kprof_route **head = head_of(sites, chain), *route = NULL;
 	struct kprof_tree *tree = sites->tree;
 	struct kprof_site *site = NULL;
 	int caller;
@@ -109,7 +152,7 @@ struct kprof_site *kprof_sites_learn(struct kprof_sites *sites, const struct kpr
 		site = intern(sites, chain, context, caller);
 
 	if (!has_generated_code(sites, chain))
-		route = kprof_route_find(head, chain, shape) ?: add_route(sites, head, chain, shape);
+		route = find_route(head, chain, shape) ?: add_route(sites, head, chain, shape);
 	/* A tree that has only fallen behind will have room for the whole path later. */
 	if (route && (!site || !site->cut || tree->size >= tree->max_paths)) {
 		WRITE_ONCE(route->site, site);
@@ -121,6 +164,18 @@ struct kprof_site *kprof_sites_learn(struct kprof_sites *sites, const struct kpr
 	if (kprof_arena_is_low(&sites->arena))
 		irq_work_queue(tree->grow_request);
 	return site;
+}
+
+struct kprof_site *kprof_sites_find(struct kprof_sites *sites, const struct kprof_chain *chain,
+				    u8 context, enum kprof_allocator allocator, bool *lasts)
+{
+	const struct kprof_route *route = find_route(head_of(sites, chain), chain,
+						     shape_of(chain, context, allocator));
+
+	/* Pairs with the release in learn(). */
+	*lasts = route && smp_load_acquire(&route->generation) ==
+			  kprof_symbols_generation(sites->symbols);
+	return likely(*lasts) ? READ_ONCE(route->site) : learn(sites, chain, context, allocator);
 }
 
 /* @sites is zeroed. It borrows the tree of @host. */

@@ -7,8 +7,6 @@
 #ifndef KPROF_SITES_H
 #define KPROF_SITES_H
 
-#include <linux/hash.h>
-
 #include "../capture.h"
 #include "arena.h"
 #include "frames.h"
@@ -40,13 +38,7 @@ struct kprof_site {
 	bool cut;
 };
 
-struct kprof_route {
-	struct kprof_route *next;
-	struct kprof_site *site;	/* NULL if what it allocates is not counted */
-	u64 generation;			/* of the text, when the site was found */
-	u64 shape;
-	unsigned long callers[];
-};
+struct kprof_route;
 
 struct kprof_sites {
 	struct kprof_tree *tree;
@@ -65,62 +57,12 @@ struct kprof_sites {
 int kprof_sites_init(struct kprof_sites *sites, struct kprof_cpu *host);
 void kprof_sites_destroy(struct kprof_sites *sites);
 
-/* The rest run with interrupts off. */
-struct kprof_site *kprof_sites_learn(struct kprof_sites *sites, const struct kprof_chain *chain,
-				     u8 context, enum kprof_allocator allocator);
-
-static __always_inline u64 kprof_route_shape(const struct kprof_chain *chain, u8 context,
-					     enum kprof_allocator allocator)
-{
-	return chain->depth << 16 | allocator << 9 | chain->truncated << 8 | context;
-}
-
-static __always_inline struct kprof_route **kprof_route_head(struct kprof_sites *sites,
-							     const struct kprof_chain *chain)
-{
-	const unsigned long *caller = chain->callers + chain->depth;
-	u64 hash = 0;
-
-	while (caller > chain->callers)
-		hash = rol64(hash, 7) + *--caller;
-	return &sites->routes[hash_64(hash, KPROF_ROUTE_BITS)];
-}
-
-static __always_inline struct kprof_route *kprof_route_find(struct kprof_route **head,
-							    const struct kprof_chain *chain,
-							    u64 shape)
-{
-	struct kprof_route *route;
-
-	/* Pairs with the release in add_route(). */
-	for (route = smp_load_acquire(head); route; route = route->next) {
-		size_t depth = chain->depth;
-
-		if (route->shape != shape)
-			continue;
-		while (depth && route->callers[depth - 1] == chain->callers[depth - 1])
-			depth--;
-		if (!depth)
-			break;
-	}
-	return route;
-}
-
-/* NULL if what @chain allocates is not counted. @context is a kind of root. */
-static __always_inline struct kprof_site *kprof_sites_find(struct kprof_sites *sites,
-							   const struct kprof_chain *chain,
-							   u8 context,
-							   enum kprof_allocator allocator)
-{
-	const struct kprof_route *route = kprof_route_find(kprof_route_head(sites, chain), chain,
-							   kprof_route_shape(chain, context, allocator));
-
-	/* Pairs with the release in kprof_sites_learn(). */
-	if (likely(route && smp_load_acquire(&route->generation) ==
-			    kprof_symbols_generation(sites->symbols)))
-		return READ_ONCE(route->site);
-	return kprof_sites_learn(sites, chain, context, allocator);
-}
+/*
+ * With interrupts off. NULL if what @chain allocates is not counted. @context is
+ * a kind of root. Says in @lasts whether the answer stands until the text changes.
+ */
+struct kprof_site *kprof_sites_find(struct kprof_sites *sites, const struct kprof_chain *chain,
+				    u8 context, enum kprof_allocator allocator, bool *lasts);
 
 static __always_inline struct kprof_site *kprof_site_of(const struct kprof_sites *sites, u32 id)
 {

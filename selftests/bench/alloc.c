@@ -15,8 +15,8 @@ static const char script[] =
 	"  @stack[$k] = $s; @size[$k] = args->bytes_req; @bytes[$s] = sum(args->bytes_req); }\n"
 	"tracepoint:kmem:kmem_cache_alloc /args->ptr/ { $k = (uint64)args->ptr; $s = kstack;\n"
 	"  @stack[$k] = $s; @size[$k] = args->bytes_req; @bytes[$s] = sum(args->bytes_req); }\n"
-	"tracepoint:kmem:mm_page_alloc { $k = (uint64)args->pfn; $s = kstack;\n"
-	"  @stack[$k] = $s; @size[$k] = (uint64)4096 << args->order; @bytes[$s] = sum(4096 << args->order); }\n"
+	"tracepoint:kmem:mm_page_alloc { $k = args->pfn; $s = kstack; $n = (uint64)(4096 << args->order);\n"
+	"  @stack[$k] = $s; @size[$k] = $n; @bytes[$s] = sum($n); }\n"
 	"tracepoint:kmem:kfree, tracepoint:kmem:kmem_cache_free /args->ptr/ { $k = (uint64)args->ptr;\n"
 	"  delete(@stack[$k]); delete(@size[$k]); }\n"
 	"tracepoint:kmem:mm_page_free { $k = (uint64)args->pfn; delete(@stack[$k]); delete(@size[$k]); }\n";
@@ -85,8 +85,9 @@ int main(void)
 	report = stop_and_report();
 
 	write_file("live.bt", script);
-	peer = run_in_background("BPFTRACE_MAP_KEYS_MAX=1200000 bpftrace live.bt >tool.log 2>&1");
-	wait_until("grep -q Attaching tool.log && sleep 20");
+	peer = run_in_background("env BPFTRACE_MAP_KEYS_MAX=1200000 bpftrace live.bt >tool.log 2>&1");
+	wait_until("test -s tool.log && sleep 20");
+	run("grep -q Attaching tool.log || { cat tool.log >&2; false; }");
 	time_all(peer_ns);
 	/* It would print a million entries. */
 	if (finish(peer, SIGKILL) != 128 + SIGKILL)

@@ -11,8 +11,7 @@
 #include <linux/vmalloc.h>
 #include <asm/text-patching.h>
 
-#include "kernel_unwind.h"
-#include "rules.h"
+#include "walk.h"
 
 #define LEAF_BITS	13
 #define CALLER_BITS	12
@@ -31,13 +30,6 @@ struct kprof_unwinder {
 	struct kprof_symbols *symbols;
 };
 
-struct walk {
-	unsigned long sp;
-	unsigned long bp;
-	unsigned long low;	/* the stack that sp is on */
-	unsigned long high;
-};
-
 static __always_inline u64 key_of(unsigned long address, u64 generation)
 {
 	return address ^ generation << 32;
@@ -52,6 +44,7 @@ static __always_inline struct entry *pair_of(struct kprof_unwinder *unwinder, un
 static bool is_cacheable(struct kprof_unwinder *unwinder, unsigned long address)
 {
 	return (address >= __START_KERNEL_map && address < MODULES_VADDR) ||
+	       within_module_core(address, THIS_MODULE) ||
 	       kprof_symbols_is_lasting(unwinder->symbols, address);
 }
 
@@ -63,97 +56,6 @@ static noinline const struct entry *learn_leaf(struct kprof_unwinder *unwinder, 
 	entry->key = is_cacheable(unwinder, pc) ? key_of(pc, generation) : 0;
 	entry->rule = kprof_rule_learn(unwinder->model, pc);
 	return entry;
-}
-
-static __always_inline unsigned long peek(unsigned long address)
-{
-	return READ_ONCE_NOCHECK(*(unsigned long *)address);
-}
-
-static __always_inline bool holds(const struct walk *walk, unsigned long address, size_t size)
-{
-	return address >= walk->low && address <= walk->high - size;
-}
-
-static __always_inline bool load(const struct walk *walk, unsigned long address,
-				 unsigned long *value)
-{
-	if (unlikely(!holds(walk, address, sizeof(long))))
-		return false;
-	*value = peek(address);
-	return true;
-}
-
-static __always_inline void enter_task_stack(struct walk *walk)
-{
-	walk->low = (unsigned long)task_stack_page(current);
-	walk->high = walk->low + THREAD_SIZE;
-}
-
-static __always_inline bool find_top(const struct walk *walk, const struct kprof_rule *rule,
-				     unsigned long *top)
-{
-	switch (rule->kind) {
-	case KPROF_RULE_SP:
-	case KPROF_RULE_ENTRY:
-		*top = walk->sp + rule->offset;
-		return true;
-	case KPROF_RULE_BP:
-		*top = walk->bp + rule->offset;
-		return true;
-	case KPROF_RULE_SWITCH:
-		if (!load(walk, walk->sp, top))
-			return false;
-		*top += rule->offset;
-		return true;
-	case KPROF_RULE_REALIGNED:
-		return load(walk, walk->bp + rule->offset, top);
-	default:
-		return false;
-	}
-}
-
-enum step { STEPPED, FINISHED, UNSURE };
-
-static __always_inline enum step step(struct walk *walk, const struct kprof_rule *rule,
-				      bool in_interrupt, unsigned long *address)
-{
-	unsigned long top, old_bp = walk->bp;
-
-	if (rule->kind == KPROF_RULE_END)
-		return FINISHED;
-	if (!find_top(walk, rule, &top))
-		return UNSURE;
-	if (rule->saved_bp == KPROF_BP_NEAR_BP && !load(walk, old_bp + rule->bp_offset, &walk->bp))
-		return UNSURE;
-
-	if (rule->kind == KPROF_RULE_ENTRY) {
-		struct pt_regs *regs = (struct pt_regs *)top;
-
-		if (!holds(walk, top, sizeof(*regs)))
-			return UNSURE;
-		if (in_interrupt || user_mode(regs))
-			return FINISHED;
-		if (regs->sp <= walk->sp)
-			return UNSURE;
-		*address = regs->ip;
-		walk->sp = regs->sp;
-	} else {
-		if (!holds(walk, top - sizeof(long), sizeof(long))) {
-			enter_task_stack(walk);
-			if (in_interrupt && holds(walk, top - sizeof(long), sizeof(long)))
-				return FINISHED;
-		} else if (top <= walk->sp) {
-			return UNSURE;
-		}
-		if (!load(walk, top - sizeof(long), address))
-			return UNSURE;
-		walk->sp = top;
-	}
-	if (rule->saved_bp == KPROF_BP_NEAR_TOP && !load(walk, top + rule->bp_offset, &walk->bp))
-		return UNSURE;
-	*address += rule->interrupted;
-	return STEPPED;
 }
 
 static __always_inline const struct entry *find_caller(struct kprof_unwinder *unwinder,
@@ -172,16 +74,9 @@ bool kprof_unwind_fast(struct kprof_unwinder *unwinder, struct pt_regs *regs, bo
 	u64 generation = kprof_symbols_generation(unwinder->symbols);
 	const struct entry *entry = &unwinder->leaves[hash_32(regs->ip, LEAF_BITS)];
 	unsigned long *next = chain->callers, *end = next + KPROF_MAX_CHAIN;
-	struct walk walk = { .sp = regs->sp, .bp = regs->bp };
+	struct walk walk;
 
-	enter_task_stack(&walk);
-	if (unlikely(walk.sp - walk.low > THREAD_SIZE)) {
-		walk.low = (unsigned long)unwinder->irq_stack.begin;
-		walk.high = (unsigned long)unwinder->irq_stack.end;
-		if (!holds(&walk, walk.sp, 0))
-			return false;
-	}
-	if (unlikely(!kprof_regs_are_real(regs)))
+	if (unlikely(!begin(&walk, regs, &unwinder->irq_stack) || !kprof_regs_are_real(regs)))
 		return false;
 	if (unlikely(entry->key != key_of(regs->ip, generation)))
 		entry = learn_leaf(unwinder, regs->ip, generation);
@@ -260,6 +155,21 @@ void kprof_unwind_slow(struct kprof_unwinder *unwinder, struct pt_regs *regs, bo
 		pair[0].key = key_of(address, generation);
 		pair[0].rule = kprof_rule_learn(unwinder->model, address - 1);
 	}
+}
+
+const struct stack_info *kprof_unwinder_irq_stack(const struct kprof_unwinder *unwinder)
+{
+	return &unwinder->irq_stack;
+}
+
+const struct kprof_rule *kprof_unwinder_rule(struct kprof_unwinder *unwinder, unsigned long address,
+					     bool is_pc)
+{
+	u64 generation = kprof_symbols_generation(unwinder->symbols);
+	const struct entry *entry = is_pc ? &unwinder->leaves[hash_32(address, LEAF_BITS)] :
+					    find_caller(unwinder, address, generation);
+
+	return entry && entry->key == key_of(address, generation) ? &entry->rule : NULL;
 }
 
 struct kprof_unwinder *kprof_unwinder_create(struct kprof_symbols *symbols, unsigned int cpu)
