@@ -111,9 +111,9 @@ static void add_figure(struct kprof_site *site, enum kprof_figure figure,
 		site->page_blocks += row->count;
 		break;
 	default:
+		site->most_is_sum |= figure == KPROF_FIGURE_MAX && site->most.bytes;
 		amounts[figure]->bytes += row->weight;
 		amounts[figure]->blocks += row->count;
-		site->parts += figure == KPROF_FIGURE_MAX;
 	}
 }
 
@@ -153,6 +153,7 @@ struct kprof_sites *kprof_sites_new(const struct kprof_model *model, uint64_t ma
 	struct builder builder = { model, sites, frames, known, wanted, MIN(max_depth, MAX_DEPTH) };
 
 	G_STATIC_ASSERT(__KPROF_FIGURE_COUNT == KPROF_MAX_EVENTS);
+	wanted->most_is_sum = model->profile->capture.merged;
 	sites->frames = g_array_new(FALSE, FALSE, sizeof(struct kprof_site_frame));
 	g_array_set_clear_func(sites->frames, clear_frame);
 	sites->list = g_ptr_array_new_with_free_func(g_free);

@@ -17,13 +17,13 @@ struct kprof_amount {
 
 struct kprof_site {
 	struct kprof_amount total, at_end, at_peak;
-	struct kprof_amount most;	/* if @parts is above 1, a sum of peaks: an upper bound */
+	struct kprof_amount most;	/* own peak */
 	uint64_t granted_bytes;
 	uint64_t page_blocks, vmalloc_blocks;
 	uint64_t deaths;
 	double lifetimes_ns;	/* of the dead */
 	double ages_ns;		/* of the live */
-	unsigned int parts;
+	bool most_is_sum;	/* of peaks that came at different times: an upper bound */
 	unsigned int depth;
 	uint32_t stack[];	/* frames, innermost first */
 };

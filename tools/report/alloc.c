@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The alloc view: one entry for each call stack that allocates. */
+#include <json_tokener.h>
+
 #include "alloc.h"
+#include "members.h"
 #include "model/sites.h"
 #include "rows.h"
 #include "util/json_build.h"
+#include "util/json_stream.h"
 #include "util/phrases.h"
+#include "util/tokens.h"
 
 #define DEFAULT_ENTRIES 10
 
@@ -115,7 +120,7 @@ static void print_alloc(const struct kprof_report *report)
 		const struct kprof_site *site = ranked->pdata[i];
 
 		fprintf(out, "\n-- %u of %s by %s\nmax-live:  %s%s\n", i + 1, COUNT(ranked->len),
-			kprof_site_orders[report->site_order], site->parts > 1 ? "at most " : "",
+			kprof_site_orders[report->site_order], site->most_is_sum ? "at most " : "",
 			PHRASE(amount_text(site->most)));
 		print_figures(report, site);
 		for (unsigned int depth = 0; depth < site->depth; depth++)
@@ -126,52 +131,84 @@ static void print_alloc(const struct kprof_report *report)
 		fprintf(out, "\n# no site has any %s\n", kprof_site_orders[report->site_order]);
 }
 
-static void add_figures(struct json_object *object, const struct kprof_site *site)
+static void append_figures(GString *text, const struct kprof_site *site)
 {
-	kprof_json_count(object, "tot_bytes_allocd", site->total.bytes);
-	kprof_json_count(object, "tot_blocks_allocd", site->total.blocks);
-	kprof_json_count(object, "tot_bytes_granted", site->granted_bytes);
-	kprof_json_count(object, "page_blocks", site->page_blocks);
-	kprof_json_count(object, "vmalloc_blocks", site->vmalloc_blocks);
-	kprof_json_count(object, "peak_bytes_live", site->at_peak.bytes);
-	kprof_json_count(object, "peak_blocks_live", site->at_peak.blocks);
-	kprof_json_count(object, "end_bytes_live", site->at_end.bytes);
-	kprof_json_count(object, "end_blocks_live", site->at_end.blocks);
-	kprof_json_real(object, "avg_size", mean((double)site->total.bytes, site->total.blocks));
-	kprof_json_count(object, "deaths", site->deaths);
+	kprof_append_number(text, "\"tot_bytes_allocd\": ", site->total.bytes);
+	kprof_append_number(text, ", \"tot_blocks_allocd\": ", site->total.blocks);
+	kprof_append_number(text, ", \"tot_bytes_granted\": ", site->granted_bytes);
+	kprof_append_number(text, ", \"page_blocks\": ", site->page_blocks);
+	kprof_append_number(text, ", \"vmalloc_blocks\": ", site->vmalloc_blocks);
+	kprof_append_number(text, ", \"peak_bytes_live\": ", site->at_peak.bytes);
+	kprof_append_number(text, ", \"peak_blocks_live\": ", site->at_peak.blocks);
+	kprof_append_number(text, ", \"end_bytes_live\": ", site->at_end.bytes);
+	kprof_append_number(text, ", \"end_blocks_live\": ", site->at_end.blocks);
+	kprof_append_number(text, ", \"deaths\": ", site->deaths);
+	kprof_append_fixed(g_string_append(text, ", \"avg_size\": "), 0,
+			   kprof_round(100 * mean((double)site->total.bytes, site->total.blocks)), 2);
 	if (site->deaths)
-		kprof_json_rounded(object, "avg_lifetime_ns", mean(site->lifetimes_ns, site->deaths));
+		kprof_append_number(text, ", \"avg_lifetime_ns\": ",
+				    kprof_round(mean(site->lifetimes_ns, site->deaths)));
 	if (site->at_end.blocks)
-		kprof_json_rounded(object, "avg_age_ns", mean(site->ages_ns, site->at_end.blocks));
+		kprof_append_number(text, ", \"avg_age_ns\": ",
+				    kprof_round(mean(site->ages_ns, site->at_end.blocks)));
+	g_string_append(text, " }");
+}
+
+struct listing {
+	struct kprof_members members;
+	struct kprof_sites *sites;
+	GPtrArray *ranked;
+};
+
+static void append_stack(GString *text, const struct listing *listing, const struct kprof_site *site,
+			 bool with_offsets)
+{
+	const struct kprof_members *members = &listing->members;
+
+	for (unsigned int depth = 0; depth < site->depth; depth++) {
+		const struct kprof_site_frame *frame = kprof_site_frame(listing->sites, site->stack[depth]);
+
+		kprof_members_text(members, text, depth ? ", " : " ", with_offsets ? frame->text :
+				   kprof_function(members->functions, frame->function)->name);
+	}
+}
+
+static void append_site(GString *text, size_t index, void *data)
+{
+	const struct listing *listing = data;
+	const struct kprof_site *site = listing->ranked->pdata[index];
+
+	append_stack(g_string_append(text, "{ \"stack\": ["), listing, site, false);
+	append_stack(g_string_append(text, " ], \"frames\": ["), listing, site, true);
+	kprof_append_number(text, " ], \"max_bytes_live\": ", site->most.bytes);
+	kprof_append_number(text, ", \"max_blocks_live\": ", site->most.blocks);
+	g_string_append(text, site->most_is_sum ? ", \"max_is_exact\": false, " :
+						  ", \"max_is_exact\": true, ");
+	append_figures(text, site);
+}
+
+static void free_listing(void *data)
+{
+	struct listing *listing = data;
+
+	kprof_members_clear(&listing->members);
+	g_ptr_array_unref(listing->ranked);
+	kprof_sites_free(listing->sites);
+	g_free(listing);
 }
 
 static void add_alloc_json(const struct kprof_report *report, struct json_object *root)
 {
-	struct kprof_sites *sites kprof_auto(kprof_sites) =
-		kprof_sites_new(report->model, report->branches.max_depth);
-	g_autoptr(GPtrArray) ranked = rank(report, sites);
-	struct json_object *list;
+	struct kprof_sites *sites = kprof_sites_new(report->model, report->branches.max_depth);
+	struct listing *listing = g_new(struct listing, 1);
+	g_autoptr(GString) all = g_string_new("{ ");
 
-	add_figures(kprof_json_object(root, "all_sites"), sites->all);
-	list = kprof_json_array(root, "sites");
-	for (unsigned int i = 0; i < MIN(ranked->len, report->top); i++) {
-		struct json_object *object = kprof_json_object(list, NULL);
-		struct json_object *names = kprof_json_array(object, "stack");
-		struct json_object *places = kprof_json_array(object, "frames");
-		const struct kprof_site *site = ranked->pdata[i];
-
-		for (unsigned int depth = 0; depth < site->depth; depth++) {
-			const struct kprof_site_frame *frame = kprof_site_frame(sites, site->stack[depth]);
-
-			kprof_json_text(names, NULL,
-					kprof_function(report->model->functions, frame->function)->name);
-			kprof_json_text(places, NULL, frame->text);
-		}
-		kprof_json_count(object, "max_bytes_live", site->most.bytes);
-		kprof_json_count(object, "max_blocks_live", site->most.blocks);
-		kprof_json_add(object, "max_is_exact", json_object_new_boolean(site->parts <= 1));
-		add_figures(object, site);
-	}
+	append_figures(all, sites->all);
+	kprof_json_add(root, "all_sites", json_tokener_parse(all->str));
+	*listing = (struct listing){ kprof_members_of(report), sites, rank(report, sites) };
+	kprof_json_add_stream(root, "sites", &(struct kprof_json_stream){
+		report->out, MIN(listing->ranked->len, report->top), append_site, listing, free_listing
+	});
 }
 
 const struct kprof_view kprof_alloc_view = {
