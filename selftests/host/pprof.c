@@ -77,14 +77,15 @@ TEST(samples_are_joined_and_labelled)
 	EXPECT_EQ(1000000000, pprof->duration_ns);
 }
 
-TEST(a_live_capture_has_its_time_of_day)
+TEST(a_saved_profile_has_its_time_of_day)
 {
 	struct kprof_profile *profile = new_profile(KPROF_ENGINE_SAMPLE);
 
-	profile->capture.id = 1;
-	profile->capture.start_ns = (int64_t)now_ns() - 86400 * 1000000000LL;
-	ASSERT_TRUE(kprof_pprof_exporter.write(keep(kprof_model_new(profile, false)), "out.pb.gz", NULL));
-	EXPECT_NEAR(g_get_real_time() / 1e6 - 86400, read_back()->start_unix_ns / 1e9, 3600);
+	profile->capture.clock_zero_ns = 1700000000000000000;
+	profile->capture.start_ns = 123;
+	save(profile, "kprof.data");
+	run("kprofctl export --to pprof -o out.pb.gz");
+	EXPECT_EQ(1700000000000000123, read_back()->start_unix_ns);
 }
 
 TEST(values_add_up_to_the_flat_report)

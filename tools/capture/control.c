@@ -38,6 +38,7 @@ static void take_description(struct nlattr **attrs, struct nlmsghdr *reply, void
 		.pmu_error = get_u32(attrs[KPROF_A_PMU_ERROR]),
 		.rate_limit_at_start = get_u32(attrs[KPROF_A_RATE_LIMIT]),
 		.rate_limit = read_rate_limit(),
+		.clock_zero_ns = (g_get_real_time() - g_get_monotonic_time()) * 1000,
 		.start_ns = nla_get_u64(attrs[KPROF_A_START_NS]),
 		.duration_ns = nla_get_u64(attrs[KPROF_A_DURATION_NS]),
 		.narrowed = attrs[KPROF_A_NARROWED],

@@ -66,14 +66,6 @@ static Pprof__Column describe_column(const struct job *job, const struct kprof_c
 	return type;
 }
 
-/* Only a capture that is still in the module has an ID, and is known to be on this boot's clock. */
-static int64_t start_unix_ns(const struct kprof_description *capture)
-{
-	if (!capture->id)
-		return 0;
-	return (g_get_real_time() - g_get_monotonic_time()) * 1000 + (int64_t)capture->start_ns;
-}
-
 static void put_header(const struct job *job)
 {
 	const struct kprof_description *capture = &job->model->profile->capture;
@@ -92,7 +84,8 @@ static void put_header(const struct job *job)
 	for (unsigned int i = 0; i < notes->len; i++)
 		PUT_ONE(job, comments, string_index(job, notes->pdata[i]));
 
-	header.start_unix_ns = start_unix_ns(capture);
+	if (capture->clock_zero_ns)
+		header.start_unix_ns = (int64_t)(capture->clock_zero_ns + capture->start_ns);
 	header.duration_ns = (int64_t)capture->duration_ns;
 	header.default_column_name = period_type.name;
 	header.period_type = &period_type;

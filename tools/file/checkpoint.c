@@ -24,11 +24,13 @@ static const struct field capture_fields[] = {
 	FIELD(kprof_description, "pmu_error", pmu_error),
 	FIELD(kprof_description, "rate_limit_at_start", rate_limit_at_start),
 	FIELD(kprof_description, "rate_limit", rate_limit),
+	FIELD(kprof_description, "clock_zero_ns", clock_zero_ns),
 	FIELD(kprof_description, "start_ns", start_ns),
 	FIELD(kprof_description, "duration_ns", duration_ns),
 	FIELD(kprof_description, "narrowed", narrowed),
 	FIELD(kprof_description, "scoped", scoped),
 	FIELD(kprof_description, "timeline", timeline),
+	FIELD(kprof_description, "merged", merged),
 	{ 0 }
 };
 

@@ -221,7 +221,7 @@ bool kprof_merger_add(struct kprof_merger *merger, const struct kprof_profile *p
 		adopt_description(sum, profile);
 	if (!check_fit(sum, &addend, error))
 		return false;
-	merger->count++;
+	sum->capture.merged |= merger->count++ > 0;
 	if (kprof_profile_is_exact(profile))
 		addend.cycle_ratio = (double)sum->capture.clock_khz / profile->capture.clock_khz;
 	add_description(sum, profile);

@@ -21,11 +21,13 @@ struct kprof_description {
 	uint32_t pmu_error;
 	uint32_t rate_limit_at_start;	/* perf_event_max_sample_rate */
 	uint32_t rate_limit;
+	uint64_t clock_zero_ns;	/* the Unix time at which CLOCK_MONOTONIC was 0 */
 	uint64_t start_ns;
 	uint64_t duration_ns;
 	bool narrowed;
 	bool scoped;
 	bool timeline;
+	bool merged;		/* the sum of several runs */
 	bool saved;
 	unsigned int event_count;
 	struct kprof_event events[KPROF_MAX_EVENTS];
