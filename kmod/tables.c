@@ -154,13 +154,16 @@ static void copy_symbols(const struct cursor *cursor, struct kprof_symbol_row *r
 static void copy_weights(const struct kprof_tree *tree, u32 first, struct kprof_weight_row *rows,
 			 size_t count)
 {
-	size_t i;
+	while (count) {
+		size_t run = min_t(size_t, count, KPROF_CHUNK_NODES - first % KPROF_CHUNK_NODES);
+		const struct kprof_node *node = kprof_tree_node(tree, first), *end = node + run;
 
-	for (i = 0; i < count; i++) {
-		const struct kprof_node *node = kprof_tree_node(tree, first + i);
-
-		rows[i].weight = READ_ONCE(node->weight);
-		rows[i].count = READ_ONCE(node->count);
+		for (; node < end; node++, rows++) {
+			rows->weight = READ_ONCE(node->weight);
+			rows->count = READ_ONCE(node->count);
+		}
+		first += run;
+		count -= run;
 	}
 }
 

@@ -10,8 +10,6 @@
 #define CHUNK_BYTES	(1 << 20)
 /* The numbers of one row, at their longest. */
 #define ROW_BYTES	128
-/* Jittered timestamps hardly compress, and trying would add a tenth to the cost of a sample. */
-#define QUICKEST_LEVEL	(-1000)
 
 struct kprof_writer {
 	struct kprof_output *output;
@@ -60,9 +58,10 @@ static void end_chunk(struct kprof_writer *writer)
 	uint32_t type = (uint8_t)writer->chunk->str[0];
 	struct kprof_chunk_header header;
 
+	/* Real timestamps hardly compress, and trying would add much to the cost of each. */
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel,
 			       type == KPROF_CHUNK_SAMPLES || type == KPROF_CHUNK_TIMELINE ?
-				       QUICKEST_LEVEL : 1);
+				       ZSTD_minCLevel() : 1);
 	g_string_set_size(writer->pending, start + sizeof(header) + room);
 	size = ZSTD_compress2(writer->compressor, writer->pending->str + start + sizeof(header),
 			      room, writer->chunk->str, writer->chunk->len);
@@ -129,26 +128,32 @@ static void write_paths(struct kprof_writer *writer, const struct kprof_cpu_prof
 	}
 }
 
+static size_t next_change(const struct kprof_weight_row *old, const struct kprof_weight_row *new,
+			  size_t id, size_t count)
+{
+	while (id < count && old[id].weight == new[id].weight && old[id].count == new[id].count)
+		id++;
+	return id;
+}
+
 static void write_weights(struct kprof_writer *writer, const struct kprof_cpu_profile *cpu,
 			  struct kprof_cpu_profile *written)
 {
-	g_array_set_size(written->weights, cpu->paths->len);
-	for (uint32_t id = 0; id < cpu->paths->len;) {
+	uint32_t count = cpu->paths->len;
+	struct kprof_weight_row *old = (void *)g_array_set_size(written->weights, count)->data;
+	const struct kprof_weight_row *new = (const void *)cpu->weights->data;
+
+	for (uint32_t id = 0; id < count;) {
 		GString *chunk = begin_chunk(writer, KPROF_CHUNK_WEIGHTS);
 		uint32_t previous = 0;
 
 		put_number(chunk, cpu->counts.cpu);
-		for (; id < cpu->paths->len && chunk->len < CHUNK_BYTES; id++) {
-			const struct kprof_weight_row *now = kprof_cpu_weight(cpu, id);
-			struct kprof_weight_row *before = kprof_cpu_weight(written, id);
-
-			if (now->weight == before->weight && now->count == before->count)
-				continue;
+		while (chunk->len < CHUNK_BYTES && (id = next_change(old, new, id, count)) < count) {
 			put_number(chunk, id - previous);
-			put_number(chunk, now->count - before->count);
-			put_number(chunk, kprof_zigzag((uint64_t)now->weight - before->weight));
-			*before = *now;
-			previous = id;
+			put_number(chunk, new[id].count - old[id].count);
+			put_number(chunk, kprof_zigzag((uint64_t)new[id].weight - old[id].weight));
+			old[id] = new[id];
+			previous = id++;
 		}
 		if (previous)
 			end_chunk(writer);
