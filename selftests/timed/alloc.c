@@ -128,6 +128,37 @@ TEST(each_kind_counts_once_and_every_free_is_seen)
 	EXPECT_EXACTLY(0, number(report, "/allocs/unseen_frees"));
 }
 
+TEST(split_pages_stay_live_piece_by_piece)
+{
+	GRand *random = keep(g_rand_new_with_seed(1));
+	struct json_object *split;
+	double kept = 0;
+
+	load_allocations();
+	start("--alloc");
+	for (int i = 0; i < 100; i++) {
+		uint64_t to_free = (uint64_t)g_rand_int(random) << 32 | g_rand_int(random);
+
+		allocate(PATTERN_SPLIT, to_free);
+		kept += 64 - __builtin_popcountl(to_free);
+	}
+	run("kprofctl dump >/dev/null");
+	EXPECT_EXACTLY(kept * 4096, number(site(run_json("kprofctl report --view alloc --json"), "alloc_split"),
+					   "/end_bytes_live"));
+
+	allocate(PATTERN_RELEASE, 0);
+	stop_and_report();
+	split = site(report_sites(""), "alloc_split");
+	EXPECT_EXACTLY(0, number(split, "/end_bytes_live"));
+	EXPECT_EXACTLY(100, number(split, "/deaths"));
+	EXPECT_STREQ("true", text(split, "/max_is_exact"));
+
+	run("kprofctl merge -o twice.data kprof.data kprof.data");
+	split = site(report_sites("-i twice.data"), "alloc_split");
+	EXPECT_EXACTLY(200 * 64 * 4096, number(split, "/tot_bytes_allocd"));
+	EXPECT_STREQ("false", text(split, "/max_is_exact"));
+}
+
 TEST(what_a_full_table_cannot_track_is_no_leak)
 {
 	struct json_object *report;
@@ -152,7 +183,7 @@ TEST(what_a_full_table_cannot_track_is_no_leak)
 }
 
 /* slabinfo takes the few slabs that a CPU holds for full, and any allocation refills those. */
-#define CACHED_OBJECTS 150
+#define CACHED_OBJECTS 100
 
 /* Shrinking empties the CPUs' slabs and sheaves, whose free objects would count as active. */
 static double active_objects(const char *cache)

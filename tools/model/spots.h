@@ -19,7 +19,7 @@ unsigned int kprof_spots_find(const GPtrArray *spots, uint32_t function);
 
 static inline bool kprof_spots_are_call_sites(const struct kprof_model *model)
 {
-	return !model->profile->capture.event_count;
+	return kprof_profile_is_exact(model->profile) && !model->profile->capture.event_count;
 }
 
 #endif
