@@ -29,7 +29,7 @@ static bool put_addresses(struct selection *selection, int type, const char *opt
 		struct kprof_function function = { .name = (char *)symbol->name, .image = symbol->image };
 		uint32_t address = symbol->address;
 
-		if (!g_str_has_prefix(symbol->name, "__pfx_") &&
+		if (!g_str_has_prefix(symbol->name, KPROF_PADDING_PREFIX) &&
 		    kprof_match_function((char *[]){ pattern, NULL }, &function))
 			g_array_append_val(addresses, address);
 	}

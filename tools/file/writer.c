@@ -20,15 +20,26 @@ struct kprof_writer {
 	uint32_t symbols_written;
 };
 
+static inline char *encode(char *next, uint64_t value)
+{
+	for (; value >= 0x80; value >>= 7)
+		*next++ = (char)(value | 0x80);
+	*next = (char)value;
+	return next + 1;
+}
+
 /* There is always room: see ROW_BYTES. */
 static inline void put_number(GString *chunk, uint64_t value)
 {
-	char *next = chunk->str + chunk->len;
+	chunk->len = encode(chunk->str + chunk->len, value) - chunk->str;
+}
 
-	for (; value >= 0x80; value >>= 7)
-		*next++ = (char)(value | 0x80);
-	*next++ = (char)value;
-	chunk->len = next - chunk->str;
+/* A row of weights or samples. In one go, as each byte stored might be the chunk's own length. */
+static inline void put_three(GString *chunk, uint64_t first, uint64_t second, uint64_t third)
+{
+	char *start = chunk->str;
+
+	chunk->len = encode(encode(encode(start + chunk->len, first), second), third) - start;
 }
 
 static void put_bytes(GString *chunk, const void *bytes, size_t length)
@@ -149,9 +160,8 @@ static void write_weights(struct kprof_writer *writer, const struct kprof_cpu_pr
 
 		put_number(chunk, cpu->counts.cpu);
 		while (chunk->len < CHUNK_BYTES && (id = next_change(old, new, id, count)) < count) {
-			put_number(chunk, id - previous);
-			put_number(chunk, new[id].count - old[id].count);
-			put_number(chunk, kprof_zigzag((uint64_t)new[id].weight - old[id].weight));
+			put_three(chunk, id - previous, new[id].count - old[id].count,
+				  kprof_zigzag((uint64_t)new[id].weight - old[id].weight));
 			old[id] = new[id];
 			previous = id++;
 		}
@@ -164,16 +174,17 @@ static void write_samples(struct kprof_writer *writer, const struct kprof_cpu_pr
 {
 	const struct kprof_sample_row *samples = (const void *)cpu->samples->data;
 
-	for (uint32_t i = 0; i < cpu->samples->len;) {
+	for (uint32_t i = 0, count = cpu->samples->len; i < count;) {
 		GString *chunk = begin_chunk(writer, KPROF_CHUNK_SAMPLES);
 		struct kprof_sample_row previous = { 0 };
 
 		put_number(chunk, cpu->counts.cpu);
-		for (; i < cpu->samples->len && chunk->len < CHUNK_BYTES; i++) {
-			put_number(chunk, kprof_zigzag(samples[i].time_ns - previous.time_ns));
-			put_number(chunk, samples[i].path);
-			put_number(chunk, samples[i].tid ^ previous.tid);
-			previous = samples[i];
+		for (; i < count && chunk->len < CHUNK_BYTES; i++) {
+			struct kprof_sample_row sample = samples[i];
+
+			put_three(chunk, kprof_zigzag(sample.time_ns - previous.time_ns), sample.path,
+				  sample.tid ^ previous.tid);
+			previous = sample;
 		}
 		end_chunk(writer);
 	}

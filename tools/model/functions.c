@@ -4,7 +4,6 @@
 #include "functions.h"
 #include "util/text.h"
 
-#define PADDING_PREFIX	"__pfx_"
 
 static const char *const names_of_kinds[KPROF_PATH_CALL] = {
 	[KPROF_PATH_TOP] = "[top]",
@@ -24,8 +23,8 @@ static char *owner_of(const char *name)
 {
 	const char *cold = strstr(name, ".cold");
 
-	if (g_str_has_prefix(name, PADDING_PREFIX))
-		return g_strdup(name + strlen(PADDING_PREFIX));
+	if (g_str_has_prefix(name, KPROF_PADDING_PREFIX))
+		return g_strdup(name + strlen(KPROF_PADDING_PREFIX));
 	return cold ? g_strndup(name, cold - name) : NULL;
 }
 
@@ -108,7 +107,7 @@ const char *kprof_location_name(const struct kprof_profile *profile, struct kpro
 {
 	const char *name = kprof_profile_symbol(profile, location.symbol)->name;
 
-	return g_str_has_prefix(name, PADDING_PREFIX) ? name + strlen(PADDING_PREFIX) : name;
+	return g_str_has_prefix(name, KPROF_PADDING_PREFIX) ? name + strlen(KPROF_PADDING_PREFIX) : name;
 }
 
 int64_t kprof_location_offset(const struct kprof_profile *profile, struct kprof_location location)
@@ -116,7 +115,7 @@ int64_t kprof_location_offset(const struct kprof_profile *profile, struct kprof_
 	const struct kprof_symbol *symbol = kprof_profile_symbol(profile, location.symbol);
 
 	return (int64_t)location.offset -
-	       (g_str_has_prefix(symbol->name, PADDING_PREFIX) ? symbol->size : 0);
+	       (g_str_has_prefix(symbol->name, KPROF_PADDING_PREFIX) ? symbol->size : 0);
 }
 
 char *kprof_location_text(const struct kprof_profile *profile, struct kprof_location location)

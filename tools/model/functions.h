@@ -5,6 +5,9 @@
 
 #include "profile.h"
 
+/* The kernel's name for the bytes before a function. */
+#define KPROF_PADDING_PREFIX "__pfx_"
+
 struct kprof_function {
 	char *name;
 	const char *image;
