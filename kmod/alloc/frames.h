@@ -3,7 +3,7 @@
 #ifndef KPROF_FRAMES_H
 #define KPROF_FRAMES_H
 
-#include "../sample/unwind.h"
+#include "../unwind.h"
 
 #define KPROF_FRAME_CACHE_BITS	12
 

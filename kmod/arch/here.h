@@ -3,7 +3,7 @@
 #ifndef KPROF_HERE_H
 #define KPROF_HERE_H
 
-#include "../sample/unwind.h"
+#include "../unwind.h"
 
 /* Fills in what an unwinder needs to find the calling function's callers. The rest stay 0. */
 static __always_inline void kprof_arch_regs_here(struct pt_regs *regs)

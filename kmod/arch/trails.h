@@ -7,7 +7,7 @@
 #ifndef KPROF_TRAILS_H
 #define KPROF_TRAILS_H
 
-#include "../sample/unwind.h"
+#include "../unwind.h"
 
 #define KPROF_NO_TRAIL	ERR_PTR(-ENOENT)
 

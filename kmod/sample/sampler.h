@@ -4,8 +4,8 @@
 #define KPROF_SAMPLER_H
 
 #include "../capture.h"
+#include "../unwind.h"
 #include "timer.h"
-#include "unwind.h"
 
 #define KPROF_RECENT_BITS	13
 

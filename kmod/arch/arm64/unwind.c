@@ -7,7 +7,7 @@
 #include <linux/vmalloc.h>
 #include <asm/pointer_auth.h>
 
-#include "../../sample/unwind.h"
+#include "../../unwind.h"
 #include "leaf.h"
 
 #define LEAF_BITS	13

@@ -5,7 +5,7 @@
 #include <linux/sched/task_stack.h>
 #include <asm/unwind.h>
 
-#include "../../sample/unwind.h"
+#include "../../unwind.h"
 
 /* Also fills in @irq_stack, if the chain starts on it. */
 void kprof_kernel_unwind(struct pt_regs *regs, bool in_interrupt, struct kprof_chain *chain,

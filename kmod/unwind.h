@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The callers of a sampled PC. Each architecture has its own unwind.c. */
+/* The callers of a PC. Each architecture has its own unwind.c. */
 #ifndef KPROF_UNWIND_H
 #define KPROF_UNWIND_H
 
 #include <linux/ptrace.h>
 
-#include "../symbols.h"
+#include "symbols.h"
 
 #define KPROF_MAX_CHAIN	256
 
