@@ -4,7 +4,6 @@
 #include "functions.h"
 #include "util/text.h"
 
-
 static const char *const names_of_kinds[KPROF_PATH_CALL] = {
 	[KPROF_PATH_TOP] = "[top]",
 	[KPROF_PATH_TASK] = "[user]",
