@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "exact/latency.h"
+#include "exact/nmi.h"
 #include "exact/pool.h"
 #include "exact/seed.h"
 #include "native.h"
@@ -39,14 +40,25 @@ struct kprof_cpu *new_cpu(u32 paths)
 	};
 
 	/* Nothing grows the tree later. */
-	if (!cpu || kprof_tree_init(&cpu->tree, 0, KPROF_MAX_PATHS, 2 * paths + KPROF_BURST_NODES, NULL))
+	if (!cpu || kprof_tree_init(&cpu->tree, 0, KPROF_MAX_PATHS, 2 * paths + KPROF_BURST_NODES, NULL,
+				    &capture.symbols))
 		abort();
 	cpu->capture = &capture;
 	cpu->running = true;
 	return cpu;
 }
 
-/* The benchmarks have no seeds, latencies, scope or other tasks. */
+/* The benchmarks have no seeds, NMIs, latencies, generated code, scope or other tasks. */
+unsigned long kprof_nmi_rehook(struct kprof_hook *hook, const unsigned long *slot)
+{
+	return 0;
+}
+
+u64 kprof_symbols_identify(unsigned long address, char scratch[KSYM_SYMBOL_LEN])
+{
+	abort();
+}
+
 struct kprof_frame *kprof_seeds_expire(struct kprof_shadow *shadow, struct kprof_frame *top,
 				       const void *stack_position)
 {

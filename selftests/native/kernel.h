@@ -85,8 +85,15 @@
 #define within_module_core(...)	false
 #define panic(...)		abort()
 #define irq_work_queue(work)	((void)(work))
-#define xa_load(array, index)	((void)(array), (void)(index), (void *)NULL)
+/* The one array that is asked says that all text lasts. */
+#define xa_load(array, index)	((void *)KPROF_TEXT_LASTING)
+#define xa_to_value(entry)	((unsigned long)(entry))
+#define schedule		abort
+#define totalram_pages()	0
+#define si_mem_available()	INT64_MAX
 
+#define SZ_32M			BIT(25)
+#define SZ_128M			BIT(27)
 #define PAGE_SHIFT		12
 #define PAGE_SIZE		BIT(PAGE_SHIFT)
 #define THREAD_SIZE		(4 * PAGE_SIZE)
