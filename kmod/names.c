@@ -13,7 +13,7 @@ static int locate_code(struct kprof_symbols *symbols, struct kprof_node *node,
 		return kprof_symbols_locate_generated(symbols, node->key, generated_at, location);
 	err = kprof_symbols_locate(symbols, address, location);
 	/* The next visit must miss this node, and identify the code. */
-	if (kprof_symbols_text_at(symbols, address) == KPROF_TEXT_GENERATED)
+	if (kprof_symbols_is_generated(symbols, address))
 		WRITE_ONCE(node->key, KPROF_KEY_RETIRED);
 	return err;
 }

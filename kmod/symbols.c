@@ -71,6 +71,12 @@ static void mark(struct kprof_symbols *symbols, unsigned long address, size_t si
 {
 	unsigned long page;
 
+	if (kind == KPROF_TEXT_GENERATED) {
+		WRITE_ONCE(symbols->generated_start,
+			   min_not_zero(symbols->generated_start, address & PAGE_MASK));
+		WRITE_ONCE(symbols->generated_end,
+			   max(symbols->generated_end, PAGE_ALIGN(address + size)));
+	}
 	for (page = address >> PAGE_SHIFT; page <= (address + size - 1) >> PAGE_SHIFT; page++)
 		xa_store(&symbols->pages, page, kind ? xa_mk_value(kind) : NULL, GFP_KERNEL);
 }

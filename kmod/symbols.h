@@ -41,6 +41,9 @@ struct kprof_symbols {
 	struct xarray generated;	/* the rest, by hash */
 	struct xarray by_id;
 	struct xarray pages;		/* enum kprof_text_kind */
+	/* Around all generated pages, so that other addresses need no lookup. */
+	unsigned long generated_start;
+	unsigned long generated_end;
 	u64 generation;
 	u32 count;
 	char scratch[KSYM_SYMBOL_LEN];
@@ -75,6 +78,13 @@ static inline enum kprof_text_kind kprof_symbols_text_at(struct kprof_symbols *s
 static inline bool kprof_symbols_is_lasting(struct kprof_symbols *symbols, unsigned long address)
 {
 	return kprof_symbols_text_at(symbols, address) == KPROF_TEXT_LASTING;
+}
+
+static inline bool kprof_symbols_is_generated(struct kprof_symbols *symbols, unsigned long address)
+{
+	return unlikely(address < READ_ONCE(symbols->generated_end)) &&
+	       address >= READ_ONCE(symbols->generated_start) &&
+	       kprof_symbols_text_at(symbols, address) == KPROF_TEXT_GENERATED;
 }
 
 static inline u64 kprof_symbols_generation(const struct kprof_symbols *symbols)

@@ -112,7 +112,7 @@ static __always_inline struct identity identify_code(struct kprof_tree *tree, u8
 	struct identity code = { .key = key, .kind = kind, .event = event };
 	unsigned long address = kprof_code_address(kind, key);
 
-	if (unlikely(kprof_symbols_text_at(tree->symbols, address) == KPROF_TEXT_GENERATED)) {
+	if (kprof_symbols_is_generated(tree->symbols, address)) {
 		code.key = kprof_symbols_identify(address, tree->scratch) ?: key;
 		code.generated_at = code.key == key ? 0 : address;
 	}

@@ -126,7 +126,7 @@ static bool has_generated_code(struct kprof_sites *sites, const struct kprof_cha
 	unsigned int i;
 
 	for (i = 0; i < chain->depth; i++)
-		if (kprof_symbols_text_at(sites->symbols, chain->callers[i] - 1) == KPROF_TEXT_GENERATED)
+		if (kprof_symbols_is_generated(sites->symbols, chain->callers[i] - 1))
 			return true;
 	return false;
 }
