@@ -26,7 +26,7 @@ static void free_cpu(struct kprof_cpu *cpu)
 
 static bool keeps_samples(const struct kprof_capture *capture)
 {
-	return capture->event_count && capture->binding != KPROF_BINDING_DISCARD;
+	return capture->event_count && capture->ring_bytes;
 }
 
 static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int id)

@@ -123,12 +123,11 @@ static int parse_start(struct genl_info *info, struct kprof_request *request)
 	const struct nlattr *attr;
 	int remaining;
 
-	if (!attrs[KPROF_A_HZ] || !attrs[KPROF_A_RING_BYTES] || !attrs[KPROF_A_MAX_PATHS])
-		return kprof_refuse(info->extack, NULL, -EINVAL,
-				    "START needs HZ, RING_BYTES and MAX_PATHS");
+	if (!attrs[KPROF_A_HZ] || !attrs[KPROF_A_MAX_PATHS])
+		return kprof_refuse(info->extack, NULL, -EINVAL, "START needs HZ and MAX_PATHS");
 	request->extack = info->extack;
 	request->hz = nla_get_u32(attrs[KPROF_A_HZ]);
-	request->ring_bytes = nla_get_u32(attrs[KPROF_A_RING_BYTES]);
+	request->ring_bytes = optional_u32(attrs[KPROF_A_RING_BYTES]);
 	request->max_paths = nla_get_u32(attrs[KPROF_A_MAX_PATHS]);
 	request->period = optional_u32(attrs[KPROF_A_PERIOD]);
 	request->rate_limit = optional_u32(attrs[KPROF_A_RATE_LIMIT]);

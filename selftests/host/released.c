@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Profiles that released versions saved, of dd in a guest. They must open, whole, for ever. */
+/* Profiles that released versions saved, in a guest. They must open, whole, for ever. */
+#include "lib/slices.h"
 #include "lib/test.h"
 
 static struct json_object *report_of(const char *file, const char *view)
@@ -32,6 +33,32 @@ TEST(version_1_sampled)
 	EXPECT_STREQ("rw_verify_area+0x5", text(report, "/timeline/40/pc"));
 	EXPECT_STREQ("rw_verify_area<vfs_read<ksys_read<do_syscall_64<entry_SYSCALL_64_after_hwframe<",
 		     stack_of(member(report, "/timeline/40")));
+}
+
+TEST(version_1_allocations)
+{
+	struct json_object *report = report_of("v1-alloc.data", "alloc");
+
+	EXPECT_EXACTLY(42, number(report, "/all_sites/tot_blocks_allocd"));
+	EXPECT_EXACTLY(16, number(report, "/all_sites/end_blocks_live"));
+	EXPECT_CONTAINS("n_tty_open<tty_ldisc_open<", stack_of(member(report, "/sites/0")));
+	EXPECT_EXACTLY(8904, number(report, "/sites/0/max_bytes_live"));
+	EXPECT_EXACTLY(24576, number(report, "/sites/0/tot_bytes_granted"));
+	EXPECT_EXACTLY(2, number(report, "/sites/0/vmalloc_blocks"));
+	EXPECT_NEAR(200e6, number(report, "/sites/0/avg_lifetime_ns"), 1e6);
+}
+
+TEST(version_1_timeline)
+{
+	GArray *writes;
+
+	run("cp \"$SELFTESTS/profiles/v1-timeline.data\" kprof.data");
+	writes = slices_of("vfs_write");
+	ASSERT_EQ(11, writes->len);
+	EXPECT_EQ(100, slice_at(writes, 0)->tid);
+	EXPECT_EQ(13773, slice_at(writes, 0)->duration_ns);
+	EXPECT_NEAR(7571, slice_at(writes, 0)->cpu_ns, 1);
+	EXPECT_EQ(22813, slice_at(writes, 1)->start_ns - slice_at(writes, 0)->start_ns);
 }
 
 TEST_HARNESS_MAIN

@@ -93,7 +93,8 @@ bool kprof_control_start(struct kprof_link *link, const struct kprof_settings *s
 	struct nl_msg *request = kprof_link_begin(link, KPROF_CMD_START);
 
 	nla_put_u32(request, KPROF_A_HZ, settings->hz);
-	nla_put_u32(request, KPROF_A_RING_BYTES, settings->ring_bytes);
+	if (settings->ring_bytes)
+		nla_put_u32(request, KPROF_A_RING_BYTES, settings->ring_bytes);
 	nla_put_u32(request, KPROF_A_MAX_PATHS, settings->max_paths);
 	nla_put_u32(request, KPROF_A_RATE_LIMIT, read_rate_limit());
 	if (settings->period)

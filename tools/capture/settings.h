@@ -22,7 +22,7 @@ struct kprof_settings {
 
 	uint64_t hz;
 	uint64_t period;	/* 0 unless fixed */
-	uint64_t ring_bytes;
+	uint64_t ring_bytes;	/* 0 keeps only totals */
 	uint64_t max_paths;
 	uint64_t max_live;	/* 0 leaves it to the module */
 	struct kprof_events events;

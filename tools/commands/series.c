@@ -63,7 +63,7 @@ bool kprof_series_resolve(struct kprof_series *series, struct kprof_settings *se
 		return kprof_fail_usage(error, "--every keeps totals and no timestamps, so it does not take %s",
 					settings->timeline ? "--timeline" : "--buffer");
 
-	settings->ring_bytes = KPROF_MIN_RING_BYTES;
+	settings->ring_bytes = 0;
 	series->keep_bytes = DEFAULT_KEEP_BYTES;
 	return kprof_parse_quantity("--every", series->every_text, KPROF_QUANTITY_NS, MIN_EVERY_NS,
 				    KPROF_MAX_DURATION_NS, &series->every_ns, error) &&

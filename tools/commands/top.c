@@ -138,6 +138,7 @@ static bool run_top(struct kprof_invocation *invocation, GError **error)
 	if (!link || !kprof_control_describe(link, profile, error))
 		return false;
 
+	settings->ring_bytes = 0;
 	/* A capture of top's own is discarded when top ends, however it does. */
 	if ((profile->capture.state != KPROF_STATE_RUNNING || kprof_settings_given(settings)) &&
 	    !kprof_control_start(link, settings, KPROF_BINDING_DISCARD, profile, error))

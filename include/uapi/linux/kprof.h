@@ -43,7 +43,7 @@
 
 enum kprof_cmd {
 	KPROF_CMD_UNSPEC,
-	/* Takes HZ, RING_BYTES, MAX_PATHS and the options; replies as STATUS. */
+	/* Takes HZ, MAX_PATHS and the options; replies as STATUS. */
 	KPROF_CMD_START,
 	/* These three refuse to act if given the ID of another capture. */
 	KPROF_CMD_STOP,
@@ -61,7 +61,7 @@ enum kprof_attr {
 
 	/* Settings */
 	KPROF_A_HZ,		/* u32 */
-	KPROF_A_RING_BYTES,	/* u32: per CPU, rounded down to a power of two */
+	KPROF_A_RING_BYTES,	/* u32: per CPU, down to a power of two; none: no rings */
 	KPROF_A_MAX_PATHS,	/* u32: per CPU */
 	KPROF_A_ONLY,		/* string, repeated: hook these functions alone */
 	KPROF_A_SKIP,		/* string, repeated: do not hook these */
@@ -114,7 +114,7 @@ enum kprof_state {
 enum kprof_binding {
 	KPROF_BINDING_NONE,
 	KPROF_BINDING_STOP,
-	KPROF_BINDING_DISCARD,	/* a live view's, which also keeps no rings */
+	KPROF_BINDING_DISCARD,
 };
 
 enum kprof_engine_id {
