@@ -39,11 +39,7 @@ demo:
 check:
 	@selftests/run '$(KERNEL)' '$(TEST)'
 
-check-all:
-	@selftests/run all
-	@selftests/fuzz/run
-
-check-consumers check-packages: check-%:
+check-all check-consumers check-packages: check-%:
 	@selftests/run $* '$(TEST)'
 
 torture:

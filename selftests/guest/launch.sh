@@ -69,7 +69,7 @@ conclude() {
 	passed=$(cat "$logs"/*.log 2>/dev/null | grep '^ok ' | grep -vc '# SKIP' || true)
 	failed=$(cat "$logs"/*.log 2>/dev/null | grep -c '^not ok \|^ok .*# SKIP' || true)
 	[ $((passed + failed)) -gt 0 ] || die "no test matches; the kernels are: $1"
-	grep -H '^not ok ' "$logs"/*.log | sed "s|^$top/||" || true
+	grep -H -B8 '^not ok ' "$logs"/*.log | grep -E '\.log(:not ok |-# )' | sed "s|^$top/||" || true
 	echo "$passed passed, $failed failed"
 	[ "$failed" -eq 0 ]
 }

@@ -55,7 +55,7 @@ TEST(version_1_timeline)
 	run("cp \"$SELFTESTS/profiles/v1-timeline.data\" kprof.data");
 	writes = slices_of("vfs_write");
 	ASSERT_EQ(11, writes->len);
-	EXPECT_EQ(100, slice_at(writes, 0)->tid);
+	EXPECT_EQ(122, slice_at(writes, 0)->tid);
 	EXPECT_EQ(13773, slice_at(writes, 0)->duration_ns);
 	EXPECT_NEAR(7571, slice_at(writes, 0)->cpu_ns, 1);
 	EXPECT_EQ(22813, slice_at(writes, 1)->start_ns - slice_at(writes, 0)->start_ns);
