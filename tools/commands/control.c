@@ -58,7 +58,7 @@ static bool run_status(struct kprof_invocation *invocation, GError **error)
 	printf("%s: %s\n", profile->capture.state == KPROF_STATE_RUNNING ? "running" : "stopped",
 	       PHRASE(kprof_quality_line(profile)));
 	printf("%s paths in %s of buffers; %s\n", COUNT(counts.paths),
-	       PHRASE(g_format_size_full(counts.memory_bytes, G_FORMAT_SIZE_IEC_UNITS)),
+	       PHRASE(kprof_text_bytes(counts.memory_bytes)),
 	       profile->capture.saved ? "dumped" : "not yet dumped");
 	notes = kprof_quality_capture_notes(profile);
 	for (unsigned int i = 0; i < notes->len; i++)

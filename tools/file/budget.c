@@ -5,6 +5,7 @@
  */
 #include "budget.h"
 #include "util/quantity.h"
+#include "util/text.h"
 
 #define VARIABLE	"KPROF_MAX_MEMORY"
 #define DEFAULT_BYTES	(4ULL << 30)
@@ -50,7 +51,7 @@ bool kprof_budget_check(const struct kprof_budget *budget, const char *path, GEr
 				  path, MAX_EXPANSION);
 	if (budget->spent_bytes <= budget->max_bytes)
 		return true;
-	cap = g_format_size_full(budget->max_bytes, G_FORMAT_SIZE_IEC_UNITS);
+	cap = kprof_text_bytes(budget->max_bytes);
 	return kprof_fail(error, "%s needs more than %s of memory; " VARIABLE " sets that limit",
 			  path, cap);
 }

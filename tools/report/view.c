@@ -151,7 +151,7 @@ char *kprof_view_weight(const struct kprof_metric *metric, double weight)
 		return kprof_text_time(weight * metric->ns_per_unit);
 	weight = CLAMP(weight, 0, 0x1p63);
 	if (metric->is_bytes)
-		return g_format_size_full((uint64_t)weight, G_FORMAT_SIZE_IEC_UNITS);
+		return kprof_text_bytes((uint64_t)weight);
 	return kprof_text_count((uint64_t)weight);
 }
 

@@ -17,7 +17,8 @@ struct kprof_grid *kprof_grid_new(void)
 	grid->columns = scols_new_table();
 	scols_table_set_column_separator(grid->columns, "  ");
 	scols_table_set_termforce(grid->columns, SCOLS_TERMFORCE_NEVER);
-	scols_table_enable_noencoding(grid->columns, 1);
+	/* On a machine without C.UTF-8 it must escape what it cannot measure, or it never ends. */
+	scols_table_enable_noencoding(grid->columns, MB_CUR_MAX > 1);
 	return grid;
 }
 

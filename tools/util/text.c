@@ -38,6 +38,16 @@ char *kprof_text_count(uint64_t count)
 	return g_string_free(text, FALSE);
 }
 
+/* GLib's no-break space would hide the unit from grep and awk. */
+char *kprof_text_bytes(uint64_t bytes)
+{
+	g_autofree char *size = g_format_size_full(bytes, G_FORMAT_SIZE_IEC_UNITS);
+	GString *text = g_string_new(size);
+
+	g_string_replace(text, "\u00a0", " ", 0);
+	return g_string_free(text, FALSE);
+}
+
 char *kprof_text_offset(int64_t offset)
 {
 	return g_strdup_printf("%c0x%" PRIx64, offset < 0 ? '-' : '+', ABS(offset));
