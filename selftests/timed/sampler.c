@@ -5,20 +5,21 @@
 
 #include "lib/test.h"
 
-/* Within four standard deviations of a binomial. */
-static bool has_share(struct json_object *report, const char *name, double share)
+/* Within so many standard deviations of a binomial. */
+static bool has_share(struct json_object *report, const char *name, double share, double deviations)
 {
 	double split_ns = number(function(report, "fixture_split"), "/total_ns");
 	double samples = split_ns * number(report, "/hz") / 1e9;
 
 	return is_near(name, number(function(report, name), "/self_ns") / split_ns, share,
-		       4 * sqrt(share * (1 - share) / samples));
+		       deviations * sqrt(share * (1 - share) / samples));
 }
 
-static bool split_is_right(struct json_object *report)
+static bool split_is_right(struct json_object *report, double deviations)
 {
-	return has_share(report, "fixture_share_60", 0.6) &&
-	       has_share(report, "fixture_share_30", 0.3) && has_share(report, "fixture_share_10", 0.1);
+	return has_share(report, "fixture_share_60", 0.6, deviations) &&
+	       has_share(report, "fixture_share_30", 0.3, deviations) &&
+	       has_share(report, "fixture_share_10", 0.1, deviations);
 }
 
 /* A round of the split lasts one period, so a timer without jitter would see one function. */
@@ -31,7 +32,11 @@ TEST(shares_match_periodic_work)
 	report = stop_and_report();
 
 	EXPECT_STREQ("sample", text(report, "/engine"));
-	EXPECT_TRUE(split_is_right(report));
+	/*
+	 * Each sample is within a quarter round of the last, a correlation of 0.64,
+	 * so the true deviation is sqrt(1.64 / 0.36) = 2.1 of a binomial's.
+	 */
+	EXPECT_TRUE(split_is_right(report, 4.5 * 2.1));
 	EXPECT_NEAR(5e8, number(function(report, "fixture_split"), "/total_ns"), 2e7);
 	EXPECT_NEAR(10000, number(report, "/events/0/achieved_hz"), 100);
 	EXPECT_EQ(NULL, member(function(report, "fixture_share_60"), "/calls"));
@@ -46,7 +51,7 @@ TEST(totals_are_whole_when_the_ring_overflows)
 	fixture(FIXTURE_SPLIT, 2000);
 	report = stop_and_report();
 
-	EXPECT_TRUE(split_is_right(report));
+	EXPECT_TRUE(split_is_right(report, 4));
 	EXPECT_EXACTLY(0, number(report, "/lost"));
 	EXPECT_EXACTLY(number(report, "/samples") - 256, number(report, "/timestamps_dropped"));
 	EXPECT_NEAR(number(report, "/duration_ns"), number(report, "/events/0/weight"), 2e6);
