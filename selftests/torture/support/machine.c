@@ -45,5 +45,7 @@ double meminfo_kib(const char *fields)
 
 double kernel_memory_kib(void)
 {
+	/* Empty slabs would pass for memory in use. */
+	run("for cache in /sys/kernel/slab/*/shrink; do echo 1 >$cache; done");
 	return meminfo_kib("SUnreclaim VmallocUsed Percpu");
 }
