@@ -31,10 +31,13 @@ static void work(void)
 /* KASAN holds on to freed memory, so there it is left to kmemleak. */
 static bool has_kept_nothing(double before_kib)
 {
-	double kept_kib;
+	double kept_kib = SLACK_KIB;
 
-	sleep(2);
-	kept_kib = kernel_memory_kib() - before_kib;
+	/* kfree_rcu() takes several rounds of five seconds. */
+	for (int round = 0; round < 6 && kept_kib >= SLACK_KIB; round++) {
+		sleep(5);
+		kept_kib = kernel_memory_kib() - before_kib;
+	}
 	fprintf(stderr, "# kernel memory changed by %.0f KiB\n", kept_kib);
 	return is_slow_guest() || kept_kib < SLACK_KIB;
 }
