@@ -23,10 +23,11 @@ static double time_once(const struct workload *workload)
 	return now_ns() - start_ns;
 }
 
-/* The second run, so that caches and kprof's tree are warm. */
+/* The second run, so that caches are warm, and kprof has grown its tree and named the paths. */
 static double time_warm(const struct workload *workload)
 {
 	time_once(workload);
+	usleep(250000);
 	return time_once(workload);
 }
 
