@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <linux/delay.h>
 #include <linux/perf_event.h>
 
 #include "pmu.h"
 
 /* What perf puts in hw.interrupts when it stops a counter for interrupting too often. */
 #define PERF_THROTTLED	(~0ULL)
+#define PATIENCE_MS	50
 
 static void on_overflow(struct perf_event *counter, struct perf_sample_data *data,
 			struct pt_regs *regs)
@@ -50,10 +52,19 @@ bool kprof_pmu_always_counts(const struct kprof_event *event)
 static int check_counting(struct perf_event *counter)
 {
 	u64 enabled, running;
+	unsigned int ms;
 
 	perf_event_read_value(counter, &enabled, &running);
-	/* A counter that is still waiting for its turn has proved nothing. */
-	return perf_event_read_value(counter, &enabled, &running) || !running ? 0 : -ENODATA;
+	for (ms = 0; ms < PATIENCE_MS; ms++) {
+		if (perf_event_read_value(counter, &enabled, &running))
+			return 0;
+		if (running)
+			return -ENODATA;
+		/* It may be waiting for its turn, or perf's clock for a tick. */
+		fsleep(USEC_PER_MSEC);
+	}
+	/* A counter that has not run has proved nothing. */
+	return 0;
 }
 
 /* Whether @event can be sampled at all. A virtual machine may offer a counter that stays at 0. */

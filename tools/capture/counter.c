@@ -7,6 +7,8 @@
 
 #include "counter.h"
 
+#define PATIENCE_MS 50
+
 int kprof_counter_open(const struct kprof_event *event, int cpu, int target, bool is_cgroup)
 {
 	bool is_timer = event->type == KPROF_EVENT_TIMER;
@@ -42,6 +44,11 @@ static int probe_cpu(const struct kprof_event *event, int cpu)
 	/* The first read gives the second something to have counted. */
 	for (int i = 0; always_counts && i < 2; i++)
 		kprof_counter_read(fd, &reading);
+	/* It may be waiting for its turn, or the kernel's clock for a tick. */
+	for (int ms = 0; always_counts && !reading.count && !reading.running_ns && ms < PATIENCE_MS; ms++) {
+		usleep(1000);
+		kprof_counter_read(fd, &reading);
+	}
 	close(fd);
 	return reading.running_ns && !reading.count ? ENODATA : 0;
 }
