@@ -158,6 +158,11 @@ u64 kprof_symbols_identify(unsigned long address, char scratch[KSYM_SYMBOL_LEN])
 	return hash_of(&found) << OFFSET_BITS | ((address - found.start) & (BIT(OFFSET_BITS) - 1));
 }
 
+bool kprof_symbols_has_program(struct kprof_symbols *symbols, u64 key)
+{
+	return key == NAMELESS_KEY || xa_load(&symbols->generated, key >> OFFSET_BITS);
+}
+
 /* A program that went before any of its keys came here gets symbol 0. */
 int kprof_symbols_locate_generated(struct kprof_symbols *symbols, u64 key, unsigned long address,
 				   struct kprof_location *location)

@@ -68,6 +68,8 @@ static inline struct kprof_symbol *kprof_symbols_get(struct kprof_symbols *symbo
 
 /* For @address in generated text that is in use. Gives 0 if lasting text has taken its place. */
 u64 kprof_symbols_identify(unsigned long address, char scratch[KSYM_SYMBOL_LEN]);
+/* Whether such a key will get its name even if the program goes now. */
+bool kprof_symbols_has_program(struct kprof_symbols *symbols, u64 key);
 
 static inline enum kprof_text_kind kprof_symbols_text_at(struct kprof_symbols *symbols,
 							 unsigned long address)

@@ -44,8 +44,10 @@ static bool is_urgent(const struct kprof_tree *tree, const struct identity *code
 {
 	if ((code->kind != KPROF_PATH_FRAME && code->kind != KPROF_PATH_SAMPLE) || !code->key)
 		return false;
-	return code->generated_at || (abs((long)(code->key - (unsigned long)schedule)) > SZ_32M &&
-				      !kprof_symbols_is_lasting(tree->symbols, code->key));
+	if (code->generated_at)
+		return !kprof_symbols_has_program(tree->symbols, code->key);
+	return abs((long)(code->key - (unsigned long)schedule)) > SZ_32M &&
+	       !kprof_symbols_is_lasting(tree->symbols, code->key);
 }
 
 static noinline struct kprof_node *add_node(struct kprof_tree *tree, struct kprof_node *parent,

@@ -54,6 +54,11 @@ unsigned long kprof_nmi_rehook(struct kprof_hook *hook, const unsigned long *slo
 	return 0;
 }
 
+bool kprof_symbols_has_program(struct kprof_symbols *symbols, u64 key)
+{
+	abort();
+}
+
 u64 kprof_symbols_identify(unsigned long address, char scratch[KSYM_SYMBOL_LEN])
 {
 	abort();
