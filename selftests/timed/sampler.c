@@ -172,9 +172,10 @@ TEST(bpf_programs_that_came_and_went_keep_their_names)
 
 	EXPECT_STREQ("bpf", text(report, "/functions/0/image"));
 	EXPECT_TRUE(g_str_has_suffix(text(report, "/functions/0/name"), "_first"));
-	EXPECT_NEAR(3e8, number(report, "/functions/0/self_ns"), 2e7);
+	/* Each period includes a sample's cost, which in a BPF program is about 2% of it. */
+	EXPECT_NEAR(3e8 * 1.02, number(report, "/functions/0/self_ns"), 2e7);
 	EXPECT_TRUE(g_str_has_suffix(text(report, "/functions/1/name"), "_second"));
-	EXPECT_NEAR(1.5e8, number(report, "/functions/1/self_ns"), 1e7);
+	EXPECT_NEAR(1.5e8 * 1.02, number(report, "/functions/1/self_ns"), 1e7);
 }
 
 TEST(names_do_not_depend_on_kptr_restrict)
