@@ -11,7 +11,7 @@ kprof-untraced := tables names symbols tree scope tracepoints \
 ifdef CONFIG_ARM64
 kprof-untraced += arch/arm64/unwind arch/arm64/leaf
 else ifdef CONFIG_UNWINDER_ORC
-kprof-untraced += arch/x86/kernel_unwind arch/x86/unwind arch/x86/rules
+kprof-untraced += arch/x86/kernel_unwind arch/x86/unwind arch/x86/rules arch/x86/trails
 else ifdef CONFIG_X86_64
 kprof-untraced += arch/x86/kernel_unwind arch/x86/unwind_plain
 else
@@ -28,7 +28,6 @@ endif
 
 ifeq ($(CONFIG_KRETPROBES)$(sort $(CONFIG_DYNAMIC_FTRACE_WITH_ARGS) $(CONFIG_DYNAMIC_FTRACE_WITH_REGS)),yy)
 kprof-untraced += $(addprefix alloc/,engine events frees returns clerk ledger live sites frames arena)
-kprof-untraced += $(if $(CONFIG_UNWINDER_ORC),arch/x86/trails)
 kprof-flags += -DCONFIG_KPROF_ALLOC
 endif
 

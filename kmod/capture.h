@@ -20,6 +20,7 @@
 
 struct kprof_capture;
 struct kprof_sampler;
+struct kprof_unwinder;
 
 /* A START request. The attributes are valid only until it is answered. */
 struct kprof_request {
@@ -63,6 +64,7 @@ struct kprof_cpu {
 	u32 timeline_sequence;
 	struct kprof_capture *capture;
 	struct kprof_sampler *sampler;
+	struct kprof_unwinder *unwinder;	/* NULL in an exact capture */
 	struct kprof_call_counts calls;
 	struct kprof_costs costs;
 	struct kprof_alloc_counts allocs;
@@ -151,7 +153,7 @@ static inline bool kprof_rate_is_exact(u32 hz)
 
 static inline u32 kprof_sample_hz(const struct kprof_capture *capture)
 {
-	return kprof_rate_is_exact(capture->hz) ? KPROF_DEFAULT_HZ : capture->hz;
+	return capture->engine_id == KPROF_ENGINE_EXACT ? KPROF_DEFAULT_HZ : capture->hz;
 }
 
 /* Sets the message of an extended ack and evaluates to @err. */

@@ -17,6 +17,8 @@ static enum cpuhp_state hotplug_state;
 
 static void free_cpu(struct kprof_cpu *cpu)
 {
+	if (cpu->unwinder)
+		kprof_unwinder_destroy(cpu->unwinder);
 	kvfree(cpu->sampler);
 	kprof_ring_destroy(&cpu->timeline);
 	kprof_ring_destroy(&cpu->samples);
@@ -31,6 +33,7 @@ static bool keeps_samples(const struct kprof_capture *capture)
 
 static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int id)
 {
+	bool unwinds = capture->engine_id != KPROF_ENGINE_EXACT;
 	u32 headroom = headrooms[capture->engine_id];
 	struct kprof_cpu *cpu = kzalloc_node(sizeof(*cpu), GFP_KERNEL, cpu_to_node(id));
 
@@ -43,7 +46,10 @@ static struct kprof_cpu *create_cpu(struct kprof_capture *capture, unsigned int 
 		kfree(cpu);
 		return NULL;
 	}
-	if ((keeps_samples(capture) && kprof_ring_init(&cpu->samples, id, capture->ring_bytes,
+	if (unwinds)
+		cpu->unwinder = kprof_unwinder_create(&capture->symbols, id);
+	if ((unwinds && !cpu->unwinder) ||
+	    (keeps_samples(capture) && kprof_ring_init(&cpu->samples, id, capture->ring_bytes,
 						       sizeof(struct kprof_sample_row))) ||
 	    (capture->timeline && kprof_ring_init(&cpu->timeline, id, capture->ring_bytes,
 						  sizeof(struct kprof_timeline_row))) ||
@@ -238,7 +244,8 @@ void kprof_cpu_report(struct kprof_cpu *cpu, struct kprof_cpu_row *row)
 		.error = -cpu->error,
 		.active_ns = cpu->active_ns,
 		.memory_bytes = cpu->tree.capacity / KPROF_CHUNK_NODES * sizeof(struct kprof_chunk) +
-				kprof_ring_bytes(&cpu->samples) + kprof_ring_bytes(&cpu->timeline),
+				kprof_ring_bytes(&cpu->samples) + kprof_ring_bytes(&cpu->timeline) +
+				(cpu->unwinder ? kprof_unwinder_bytes : 0),
 		.paths = kprof_tree_size(&cpu->tree),
 		.cut = READ_ONCE(cpu->tree.cut),
 		.ring_dropped = READ_ONCE(cpu->samples_dropped),

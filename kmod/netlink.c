@@ -190,7 +190,8 @@ static int do_control(struct sk_buff *skb, struct genl_info *info)
 	if (!kprof_capture)
 		return kprof_refuse(info->extack, NULL, -ENODATA,
 				    "there is no capture; begin one with 'kprofctl start'");
-	err = kprof_netlink_authorize(skb, kprof_rate_is_exact(kprof_capture->hz), info->extack);
+	err = kprof_netlink_authorize(skb, kprof_capture->engine_id == KPROF_ENGINE_EXACT,
+				      info->extack);
 	if (err)
 		return err;
 

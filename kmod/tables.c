@@ -84,7 +84,8 @@ static int open_table(struct netlink_callback *cb, struct cursor *cursor, bool r
 		cursor->end = count_cpus();
 		return 0;
 	}
-	err = kprof_netlink_authorize(cb->skb, kprof_rate_is_exact(kprof_capture->hz), cb->extack);
+	err = kprof_netlink_authorize(cb->skb, kprof_capture->engine_id == KPROF_ENGINE_EXACT,
+				      cb->extack);
 	if (err)
 		return err;
 	if (cursor->table == KPROF_TABLE_SYMBOLS) {

@@ -18,6 +18,7 @@ struct kprof_chain {
 
 /* One CPU's cache. */
 struct kprof_unwinder;
+extern const size_t kprof_unwinder_bytes;
 
 /* These two sleep. */
 struct kprof_unwinder *kprof_unwinder_create(struct kprof_symbols *symbols, unsigned int cpu);

@@ -15,25 +15,6 @@ struct kprof_site *kprof_clerk_unwind(struct kprof_clerk *clerk, struct pt_regs 
 		kprof_arch_mend_entry_chain(regs, chain);
 	site = kprof_sites_find(&clerk->ledger->sites, chain, context, allocator, &lasts);
 	if (fast && lasts)
-		kprof_trails_lay(clerk->trails, instruction_pointer(regs), context, chain, site);
+		kprof_trails_lay(clerk->unwinder, chain, kprof_clerk_origin(regs, context), site);
 	return site;
-}
-
-/* Sleeps. kprof_clerk_dismiss() undoes it, even if it failed. */
-int kprof_clerk_equip(struct kprof_clerk *clerk, struct kprof_cpu *cpu)
-{
-	struct kprof_symbols *symbols = &cpu->capture->symbols;
-
-	if (!clerk->unwinder)
-		clerk->unwinder = kprof_unwinder_create(symbols, cpu->id);
-	if (!clerk->unwinder)
-		return -ENOMEM;
-	return clerk->trails ? 0 : kprof_trails_create(&clerk->trails, clerk->unwinder, symbols, cpu->id);
-}
-
-void kprof_clerk_dismiss(struct kprof_clerk *clerk)
-{
-	vfree(clerk->trails);
-	if (clerk->unwinder)
-		kprof_unwinder_destroy(clerk->unwinder);
 }

@@ -9,8 +9,6 @@
 /* Has a ledger while a capture runs. Probes may outlast that; see leave.h. */
 DECLARE_PER_CPU(struct kprof_clerk, kprof_clerk);
 
-int kprof_clerk_equip(struct kprof_clerk *clerk, struct kprof_cpu *cpu);
-void kprof_clerk_dismiss(struct kprof_clerk *clerk);
 struct kprof_site *kprof_clerk_unwind(struct kprof_clerk *clerk, struct pt_regs *regs,
 				      bool at_entry, u8 context, enum kprof_allocator allocator);
 
@@ -55,6 +53,12 @@ static __always_inline bool kprof_clerk_is_own_task(const struct kprof_clerk *cl
 	       !strncmp(current->comm, name, TASK_COMM_LEN);
 }
 
+/* The PC stands for the allocator. The bits shifted out are the same in all code. */
+static __always_inline unsigned long kprof_clerk_origin(struct pt_regs *regs, u8 context)
+{
+	return instruction_pointer(regs) << 3 | context;
+}
+
 /* The site of the allocation that @regs are in, or NULL if it is not to be counted. */
 static __always_inline struct kprof_site *kprof_clerk_find_site(struct kprof_clerk *clerk,
 								struct pt_regs *regs, bool at_entry,
@@ -72,7 +76,8 @@ static __always_inline struct kprof_site *kprof_clerk_find_site(struct kprof_cle
 	else if (unlikely(kprof_clerk_is_own_task(clerk)))
 		return NULL;
 
-	site = kprof_trails_follow(clerk->trails, regs, context);
+	site = kprof_trails_follow(clerk->unwinder, regs, context >= KPROF_PATH_SOFTIRQ,
+				   kprof_clerk_origin(regs, context));
 	return likely(site != KPROF_NO_TRAIL) ? site :
 		kprof_clerk_unwind(clerk, regs, at_entry, context, allocator);
 }

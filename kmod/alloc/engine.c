@@ -80,9 +80,8 @@ static int alloc_attach(struct kprof_capture *capture, const struct kprof_reques
 
 static int alloc_cpu_arm(struct kprof_cpu *cpu)
 {
-	int err = ledger->sites.last_resort ? 0 : kprof_sites_init(&ledger->sites, cpu);
-
-	return err ?: kprof_clerk_equip(per_cpu_ptr(&kprof_clerk, cpu->id), cpu);
+	per_cpu(kprof_clerk, cpu->id).unwinder = cpu->unwinder;
+	return ledger->sites.last_resort ? 0 : kprof_sites_init(&ledger->sites, cpu);
 }
 
 static void alloc_cpu_start(struct kprof_cpu *cpu)
@@ -141,9 +140,6 @@ static void alloc_detach(struct kprof_capture *capture)
 	synchronize_rcu();
 	if (ledger->sites.last_resort)
 		alloc_settle(capture);
-
-	for_each_possible_cpu(id)
-		kprof_clerk_dismiss(per_cpu_ptr(&kprof_clerk, id));
 	destroy_ledger();
 	kprof_alloc_events_detach();
 	kprof_leave_ftrace(unhook);

@@ -6,7 +6,7 @@
 #include <linux/mm.h>
 #include <linux/sched/clock.h>
 
-#include "../arch/trails.h"
+#include "../trails.h"
 #include "live.h"
 #include "sites.h"
 
@@ -37,7 +37,6 @@ struct kprof_clerk {
 	struct kprof_ledger *ledger;
 	struct kprof_cpu *cpu;		/* NULL where allocations are not counted */
 	struct kprof_unwinder *unwinder;
-	struct kprof_trails *trails;
 	bool busy;
 	u64 last_stamp;
 	struct kprof_alloc_counts counts;

@@ -146,8 +146,10 @@ void kprof_tasks_stop_cpu(struct kprof_cpu *cpu)
 	hook->closed = KPROF_HOOK_OFF;
 }
 
-static struct kprof_probe switch_probe = { .name = "sched_switch", .function = on_switch };
-static struct kprof_probe rename_probe = { .name = "task_rename", .function = on_rename };
+static struct kprof_probe probes[] = {
+	{ "sched_switch", on_switch },
+	{ "task_rename", on_rename },
+};
 
 int kprof_tasks_follow(void)
 {
@@ -162,18 +164,13 @@ int kprof_tasks_follow(void)
 		hook->limit = &hook->no_frame;
 	}
 
-	err = kprof_probe_attach(&switch_probe);
-	if (err)
-		return err;
-	kprof_unhookable_function = (unsigned long)switch_probe.tracepoint->iterator;
-	err = kprof_probe_attach(&rename_probe);
-	if (err)
-		kprof_probe_detach(&switch_probe);
+	err = kprof_probes_attach(probes, ARRAY_SIZE(probes));
+	if (!err)
+		kprof_unhookable_function = (unsigned long)probes[0].tracepoint->iterator;
 	return err;
 }
 
 void kprof_tasks_unfollow(void)
 {
-	kprof_probe_detach(&rename_probe);
-	kprof_probe_detach(&switch_probe);
+	kprof_probes_detach(probes, ARRAY_SIZE(probes));
 }

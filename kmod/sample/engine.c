@@ -77,6 +77,7 @@ static int create_sampler(struct kprof_cpu *cpu)
 	cpu->sampler = kvzalloc_node(sizeof(*cpu->sampler), GFP_KERNEL, cpu_to_node(cpu->id));
 	if (!cpu->sampler)
 		return -ENOMEM;
+	cpu->sampler->last_root = &kprof_no_node;
 	memset_p((void **)cpu->sampler->recent, &kprof_no_node, ARRAY_SIZE(cpu->sampler->recent));
 	for_each_source(source, cpu) {
 		u32 type;
@@ -99,11 +100,6 @@ static int sample_cpu_arm(struct kprof_cpu *cpu)
 
 	if (!cpu->sampler && create_sampler(cpu))
 		return -ENOMEM;
-	if (!cpu->sampler->unwinder && !kprof_rate_is_exact(cpu->capture->hz)) {
-		cpu->sampler->unwinder = kprof_unwinder_create(&cpu->capture->symbols, cpu->id);
-		if (!cpu->sampler->unwinder)
-			return -ENOMEM;
-	}
 	for_each_source(source, cpu) {
 		if (source->is_timer)
 			continue;
@@ -181,6 +177,7 @@ static void sample_cpu_report(struct kprof_cpu *cpu, struct kprof_cpu_row *row)
 
 	if (!cpu->sampler)
 		return;
+	row->memory_bytes += sizeof(*cpu->sampler);
 	row->unwinds = cpu->sampler->unwinds;
 	for_each_source(source, cpu) {
 		row->events[source->index] = source->counts;
@@ -199,8 +196,6 @@ static void sample_detach(struct kprof_capture *capture)
 			continue;
 		for_each_source(source, cpu)
 			kprof_pmu_close(source);
-		if (cpu->sampler->unwinder)
-			kprof_unwinder_destroy(cpu->sampler->unwinder);
 	}
 }
 

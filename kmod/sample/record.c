@@ -3,57 +3,33 @@
 #include <linux/hash.h>
 
 #include "../exact/exact.h"
+#include "../trails.h"
 #include "sampler.h"
 
 static bool check_unwinder __read_mostly;
 module_param(check_unwinder, bool, 0600);
 MODULE_PARM_DESC(check_unwinder, "Compare every call chain with the kernel unwinder's (slow)");
 
-static bool is_root_of(const struct kprof_node *root, const struct task_struct *task)
-{
-	return root && root->kind == (task->flags & PF_KTHREAD ? KPROF_PATH_KTHREAD :
-								 KPROF_PATH_TASK) &&
-	       kprof_root_is_named(root, task->comm);
-}
-
 static __always_inline struct kprof_node *task_root(struct kprof_cpu *cpu)
 {
-	struct kprof_sampler *sampler = cpu->sampler;
+	struct task_struct *task = current;
+	struct kprof_node *root = cpu->sampler->last_root;
+	u8 kind = task->flags & PF_KTHREAD ? KPROF_PATH_KTHREAD : KPROF_PATH_TASK;
 
-	if (!is_root_of(sampler->last_root, current))
-		sampler->last_root = kprof_tree_task_root(&cpu->tree, current, current->comm);
-	return sampler->last_root;
+	if (likely(root->kind == kind && kprof_root_is_named(root, task->comm)))
+		return root;
+	cpu->sampler->last_root = kprof_tree_task_root(&cpu->tree, task, task->comm);
+	return cpu->sampler->last_root;
 }
 
-/* Returns the kind of root if an interrupt was hit, or else 0. */
-static u8 interrupted_context(const struct kprof_source *source)
+static __always_inline bool hit_hardirq(const struct kprof_source *source)
 {
-	if (hardirq_count() > (source->is_interrupt ? HARDIRQ_OFFSET : 0))
-		return KPROF_PATH_HARDIRQ;
-	return in_serving_softirq() ? KPROF_PATH_SOFTIRQ : 0;
+	return hardirq_count() > (source->is_interrupt ? HARDIRQ_OFFSET : 0);
 }
 
-static noinline void check_chain(struct kprof_sampler *sampler, struct pt_regs *regs,
-				 bool in_interrupt)
+static __always_inline bool hit_interrupt(const struct kprof_source *source)
 {
-	struct kprof_chain *ours = &sampler->chain, *kernels = &sampler->second_opinion;
-
-	kprof_chain_clear(kernels);
-	kprof_unwind_slow(sampler->unwinder, regs, in_interrupt, kernels);
-	sampler->unwinds.checked++;
-	if (ours->depth == kernels->depth && ours->truncated == kernels->truncated &&
-	    !memcmp(ours->callers, kernels->callers, ours->depth * sizeof(ours->callers[0])))
-		return;
-	sampler->unwinds.mismatched++;
-	*ours = *kernels;
-}
-
-static void unwind(struct kprof_sampler *sampler, struct pt_regs *regs, bool in_interrupt)
-{
-	if (unlikely(!kprof_unwind(sampler->unwinder, regs, in_interrupt, &sampler->chain)))
-		sampler->unwinds.slow++;
-	else if (unlikely(READ_ONCE(check_unwinder)))
-		check_chain(sampler, regs, in_interrupt);
+	return hit_hardirq(source) || in_serving_softirq();
 }
 
 /* Spares most searches of the tree, and the cache misses that they would take. */
@@ -72,24 +48,19 @@ static __always_inline struct kprof_node *child_of(struct kprof_cpu *cpu, struct
 	return node;
 }
 
-static struct kprof_node *unwound_path(struct kprof_source *source, struct pt_regs *regs)
+static __always_inline struct kprof_node *intern(struct kprof_cpu *cpu, struct kprof_node *node,
+						 const struct kprof_chain *chain)
 {
-	struct kprof_cpu *cpu = source->cpu;
-	struct kprof_chain *chain = &cpu->sampler->chain;
-	u8 context = interrupted_context(source);
-	struct kprof_tree *tree = &cpu->tree;
-	struct kprof_node *node = context ? kprof_tree_root(tree, context) : task_root(cpu);
-	size_t depth;
+	const unsigned long *caller = chain->callers + chain->depth;
 
-	unwind(cpu->sampler, regs, context);
 	if (unlikely(chain->truncated))
-		node = kprof_tree_step(tree, node, KPROF_PATH_TRUNCATED, 0);
+		node = kprof_tree_step(&cpu->tree, node, KPROF_PATH_TRUNCATED, 0);
 
-	for (depth = chain->depth; depth--; ) {
+	while (caller > chain->callers) {
 		struct kprof_node *child = node->first_callee;
 
-		if (unlikely(child->key != chain->callers[depth])) {
-			child = child_of(cpu, node, KPROF_PATH_FRAME, 0, chain->callers[depth]);
+		if (unlikely(child->key != *--caller)) {
+			child = child_of(cpu, node, KPROF_PATH_FRAME, 0, *caller);
 			if (!child->cut)
 				node->first_callee = child;
 		}
@@ -98,7 +69,65 @@ static struct kprof_node *unwound_path(struct kprof_source *source, struct pt_re
 	return node;
 }
 
-static void push(struct kprof_cpu *cpu, struct kprof_sample_row sample)
+static __always_inline struct kprof_node *unwound_path(struct kprof_cpu *cpu,
+						       struct kprof_node *root,
+						       struct pt_regs *regs, bool in_interrupt)
+{
+	struct kprof_chain *chain = &cpu->sampler->chain;
+	struct kprof_node *path = kprof_trails_follow(cpu->unwinder, regs, in_interrupt,
+						      (unsigned long)root);
+	u32 old_size;
+	bool fast;
+
+	if (likely(path != KPROF_NO_TRAIL))
+		return path;
+
+	fast = kprof_unwind(cpu->unwinder, regs, in_interrupt, chain);
+	if (unlikely(!fast))
+		cpu->sampler->unwinds.slow++;
+	old_size = cpu->tree.size;
+	path = intern(cpu, root, chain);
+	/* Many chains come only once, and would crowd out those that come again. */
+	if (fast && path->id < old_size && !path->cut)
+		kprof_trails_lay(cpu->unwinder, chain, (unsigned long)root, path);
+	return path;
+}
+
+static noinline struct kprof_node *checked_path(struct kprof_cpu *cpu, struct kprof_node *root,
+						struct pt_regs *regs, bool in_interrupt)
+{
+	struct kprof_sampler *sampler = cpu->sampler;
+	u64 slow = sampler->unwinds.slow;
+	struct kprof_node *ours = unwound_path(cpu, root, regs, in_interrupt), *kernels;
+
+	if (sampler->unwinds.slow != slow)
+		return ours;
+	kprof_chain_clear(&sampler->chain);
+	kprof_unwind_slow(cpu->unwinder, regs, in_interrupt, &sampler->chain);
+	kernels = intern(cpu, root, &sampler->chain);
+	sampler->unwinds.checked++;
+	sampler->unwinds.mismatched += ours != kernels;
+	return kernels;
+}
+
+static __always_inline struct kprof_node *kernel_path(struct kprof_source *source,
+						      struct pt_regs *regs)
+{
+	struct kprof_cpu *cpu = source->cpu;
+	bool in_interrupt = hit_interrupt(source);
+	struct kprof_node *root;
+
+	if (unlikely(in_interrupt))
+		root = kprof_tree_root(&cpu->tree,
+				       hit_hardirq(source) ? KPROF_PATH_HARDIRQ : KPROF_PATH_SOFTIRQ);
+	else
+		root = task_root(cpu);
+	if (unlikely(READ_ONCE(check_unwinder)))
+		return checked_path(cpu, root, regs, in_interrupt);
+	return unwound_path(cpu, root, regs, in_interrupt);
+}
+
+static __always_inline void push(struct kprof_cpu *cpu, struct kprof_sample_row sample)
 {
 	struct kprof_ring *ring = &cpu->samples;
 
@@ -110,15 +139,15 @@ static void push(struct kprof_cpu *cpu, struct kprof_sample_row sample)
 	kprof_ring_publish(ring);
 }
 
-static void store(struct kprof_source *source, struct pt_regs *regs, u64 period, u64 time_ns)
+static __always_inline void store(struct kprof_source *source, struct pt_regs *regs, u64 period,
+				  u64 time_ns)
 {
 	struct kprof_cpu *cpu = source->cpu;
-	bool in_guest = current->flags & PF_VCPU && !interrupted_context(source);
+	bool in_guest = unlikely(current->flags & PF_VCPU) && !hit_interrupt(source);
 	unsigned long pc = user_mode(regs) || in_guest ? 0 : instruction_pointer(regs);
-	bool exact = IS_ENABLED(CONFIG_KPROF_EXACT) && kprof_rate_is_exact(cpu->capture->hz);
 	struct kprof_node *node = NULL;
 
-	if (exact) {
+	if (IS_ENABLED(CONFIG_KPROF_EXACT) && unlikely(!cpu->unwinder)) {
 		/* Even a sample from user mode must not touch the tree under the hook's feet. */
 		node = kprof_exact_interrupted_path(pc, source->is_interrupt && !in_nmi());
 		if (!node) {
@@ -130,8 +159,8 @@ static void store(struct kprof_source *source, struct pt_regs *regs, u64 period,
 		node = kprof_tree_root(&cpu->tree, KPROF_PATH_GUEST);
 	else if (!pc)
 		node = task_root(cpu);
-	else if (!exact)
-		node = unwound_path(source, regs);
+	else if (!node)
+		node = kernel_path(source, regs);
 
 	node = child_of(cpu, node, KPROF_PATH_SAMPLE, source->index, pc);
 	if (unlikely(!node)) {

@@ -26,8 +26,6 @@ struct kprof_sampler {
 	struct kprof_source sources[KPROF_MAX_EVENTS];
 	struct kprof_node *recent[1 << KPROF_RECENT_BITS];	/* by a hash of parent and key */
 	struct kprof_chain chain;
-	struct kprof_chain second_opinion;
-	struct kprof_unwinder *unwinder;	/* NULL beside the exact engine */
 	struct kprof_unwind_counts unwinds;
 };
 

@@ -6,7 +6,7 @@ KMOD := ../../kmod
 SHELL := bash
 
 module_sources := tree.c exact/hook.c exact/shadow.c exact/timeline.c sample/record.c \
-	arch/x86/unwind.c arch/x86/trampoline.S
+	arch/x86/unwind.c arch/x86/trails.c arch/x86/trampoline.S
 objects := $(patsubst %,$(OUT)/kmod/%.o,$(module_sources)) \
 	$(patsubst %,$(OUT)/%.o,$(wildcard *.c *.S))
 

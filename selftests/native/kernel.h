@@ -4,6 +4,7 @@
 #define NATIVE_KERNEL_H
 
 #define CONFIG_KPROF_EXACT	1
+#define CONFIG_UNWINDER_ORC	1
 
 #ifdef __ASSEMBLER__
 
@@ -41,6 +42,7 @@
 #define noinline		__attribute__((__noinline__))
 #define asmlinkage
 #define __read_mostly
+#define ____cacheline_aligned	__attribute__((__aligned__(64)))
 #define IS_ENABLED(option)	(option)
 #define likely(x)		__builtin_expect(!!(x), 1)
 #define unlikely(x)		__builtin_expect(!!(x), 0)
@@ -54,6 +56,8 @@
 #define __stringify(x)		#x
 
 #define BIT(n)			(1UL << (n))
+#define ARRAY_SIZE(array)	(sizeof(array) / sizeof((array)[0]))
+#define ERR_PTR(error)		((void *)(error))
 #define ALIGN_DOWN(x, a)	((x) & ~((a) - 1))
 #define IS_ALIGNED(x, a)	(!((x) & ((a) - 1)))
 #define DIV_ROUND_UP(a, b)	(((a) + (b) - 1) / (b))
@@ -97,6 +101,7 @@
 #define PAGE_SHIFT		12
 #define PAGE_SIZE		BIT(PAGE_SHIFT)
 #define THREAD_SIZE		(4 * PAGE_SIZE)
+#define TOP_OF_KERNEL_STACK_PADDING 0
 #define TASK_COMM_LEN		16
 #define KSYM_SYMBOL_LEN		1
 #define PF_VCPU			BIT(0)
@@ -152,8 +157,7 @@ struct stack_info {
 };
 
 struct unwind_state {
-	struct pt_regs *regs;
-	unsigned long *bp;
+	unsigned long sp;
 };
 
 extern struct task_struct *current;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
- * The cost of storing a sample: the cached unwinder, the tree and the ring,
+ * The cost of storing a sample: the trails, the cached unwinder, the tree and the ring,
  * without the interrupt. The stacks are made up; all their frames have one size.
  */
 #include "arch/x86/kernel_unwind.h"
@@ -85,7 +85,8 @@ double time_sample(u32 *paths)
 	current->stack = stack;
 	cpu->sampler = sampler;
 	sampler->sources->cpu = cpu;
-	sampler->unwinder = kprof_unwinder_create(&cpu->capture->symbols, 0);
+	sampler->last_root = &kprof_no_node;
+	cpu->unwinder = kprof_unwinder_create(&cpu->capture->symbols, 0);
 	for (size_t i = 0; i < BIT(KPROF_RECENT_BITS); i++)
 		sampler->recent[i] = &kprof_no_node;
 	for (unsigned int round = 0; round < ROUNDS; round++) {
@@ -96,7 +97,7 @@ double time_sample(u32 *paths)
 	assert(cpu->samples.head == (u64)ROUNDS * SAMPLES_TIMED);
 	assert(!cpu->tree.cut && sampler->unwinds.slow < SAMPLES_TIMED / 100);
 	*paths = cpu->tree.size;
-	kprof_unwinder_destroy(sampler->unwinder);
+	kprof_unwinder_destroy(cpu->unwinder);
 	kprof_ring_destroy(&cpu->samples);
 	kprof_tree_destroy(&cpu->tree);
 	free(cpu);

@@ -50,16 +50,19 @@ static long conditional_distance(u32 instruction)
 	return 0;
 }
 
-bool kprof_leaf_is_frameless(unsigned long pc)
+bool kprof_leaf_is_frameless(unsigned long pc, unsigned int *alike)
 {
 	const __le32 *next = (const __le32 *)pc, *page_end = NULL, *way_out = NULL;
 	unsigned int count;
 
+	*alike = 1;
 	for (count = 0; count < MAX_INSTRUCTIONS; count++, next++) {
 		long distance;
 		u32 instruction;
 		__le32 word;
 
+		if (next == (const __le32 *)pc + *alike)
+			++*alike;
 		if (unlikely(next >= page_end)) {
 			if (get_kernel_nofault(word, next))
 				return false;

@@ -10,7 +10,8 @@
 #include "../../unwind.h"
 #include "leaf.h"
 
-#define LEAF_BITS	13
+#define LINE_BITS	12
+#define LINE_BYTES	(32 * AARCH64_INSN_SIZE)
 /* The frames of the interrupt that takes a sample. */
 #define OWN_FRAMES	32
 
@@ -19,29 +20,49 @@ struct frame_record {
 	unsigned long lr;
 };
 
+/* A bit for each instruction of an aligned stretch of code. */
+struct line {
+	u64 key;	/* its address plus the text's generation */
+	u32 known;
+	u32 frameless;
+};
+
 struct kprof_unwinder {
-	/* A PC plus the text's generation, with whether it is frameless in the lowest bit. */
-	u64 leaves[1 << LEAF_BITS];
+	struct line lines[1 << LINE_BITS];
 	unsigned long trace[OWN_FRAMES + KPROF_MAX_CHAIN];
 	struct kprof_symbols *symbols;
 };
 
-static noinline bool learn_leaf(struct kprof_unwinder *unwinder, unsigned long pc, u64 *entry,
-				u64 key)
+static __always_inline unsigned int place_in_line(unsigned long pc)
 {
-	bool frameless = kprof_leaf_is_frameless(pc);
+	return pc % LINE_BYTES / AARCH64_INSN_SIZE;
+}
 
-	if (kprof_symbols_is_lasting(unwinder->symbols, pc))
-		*entry = key | frameless;
+static noinline bool learn_leaf(struct kprof_unwinder *unwinder, unsigned long pc,
+				struct line *line, u64 key)
+{
+	unsigned int alike;
+	bool frameless = kprof_leaf_is_frameless(pc, &alike);
+	u32 bits = (BIT_ULL(min(alike, 32U)) - 1) << place_in_line(pc);
+
+	if (line->key != key) {
+		if (!kprof_symbols_is_lasting(unwinder->symbols, pc))
+			return frameless;
+		*line = (struct line){ .key = key };
+	}
+	line->frameless |= frameless ? bits & ~line->known : 0;
+	line->known |= bits;
 	return frameless;
 }
 
 static __always_inline bool is_frameless(struct kprof_unwinder *unwinder, unsigned long pc)
 {
-	u64 key = pc + (kprof_symbols_generation(unwinder->symbols) << 48);
-	u64 *entry = &unwinder->leaves[hash_32(pc, LEAF_BITS)];
+	u64 key = ALIGN_DOWN(pc, LINE_BYTES) + (kprof_symbols_generation(unwinder->symbols) << 48);
+	struct line *line = &unwinder->lines[hash_32(pc / LINE_BYTES, LINE_BITS)];
 
-	return likely((*entry & ~1ULL) == key) ? *entry & 1 : learn_leaf(unwinder, pc, entry, key);
+	if (likely(line->key == key && line->known >> place_in_line(pc) & 1))
+		return line->frameless >> place_in_line(pc) & 1;
+	return learn_leaf(unwinder, pc, line, key);
 }
 
 /* Undoes pointer authentication: a kernel address has all of its upper bits set. */
@@ -151,6 +172,8 @@ void kprof_unwind_slow(struct kprof_unwinder *unwinder, struct pt_regs *regs, bo
 	chain->truncated |= i < chain->depth;
 	chain->depth = i;
 }
+
+const size_t kprof_unwinder_bytes = sizeof(struct kprof_unwinder);
 
 struct kprof_unwinder *kprof_unwinder_create(struct kprof_symbols *symbols, unsigned int cpu)
 {

@@ -129,6 +129,12 @@ static bool is_plain(const struct kprof_rule *rule)
 		-rule->bp_offset <= rule->offset);
 }
 
+static bool is_framed(const struct kprof_rule *rule)
+{
+	return rule->kind == KPROF_RULE_BP && !rule->interrupted && rule->offset == KPROF_FRAME_RECORD &&
+	       rule->saved_bp == KPROF_BP_NEAR_TOP && rule->bp_offset == -KPROF_FRAME_RECORD;
+}
+
 struct kprof_rule kprof_rule_learn(struct kprof_model_stack *stack, unsigned long address)
 {
 	struct kprof_rule rule = {};
@@ -152,6 +158,8 @@ struct kprof_rule kprof_rule_learn(struct kprof_model_stack *stack, unsigned lon
 		rule.kind = KPROF_RULE_UNKNOWN;
 	else if (!stepped)
 		rule.kind = KPROF_RULE_END;
+	else if (is_framed(&rule))
+		rule.kind = KPROF_RULE_FRAMED;
 	rule.plain_size = is_plain(&rule) ? rule.offset : KPROF_NOT_PLAIN;
 	return rule;
 }

@@ -14,6 +14,7 @@ enum kprof_rule_kind {
 	KPROF_RULE_UNKNOWN,	/* only the kernel's unwinder can say */
 	KPROF_RULE_SP,		/* sp + offset */
 	KPROF_RULE_BP,		/* bp + offset */
+	KPROF_RULE_FRAMED,	/* the usual case of that: bp points at the saved bp and return address */
 	KPROF_RULE_SWITCH,	/* *sp + offset, on another stack */
 	KPROF_RULE_REALIGNED,	/* *(bp + offset) */
 	KPROF_RULE_ENTRY,	/* a struct pt_regs lies at sp + offset */
@@ -26,6 +27,7 @@ enum kprof_saved_bp {
 	KPROF_BP_NEAR_BP,	/* at bp + bp_offset */
 };
 
+#define KPROF_FRAME_RECORD	16
 /* Larger than any stack. */
 #define KPROF_NOT_PLAIN	U16_MAX
 
@@ -34,8 +36,8 @@ struct kprof_rule {
 	u16 plain_size;
 	s16 offset;
 	s16 bp_offset;
-	u8 saved_bp;
-	u8 kind : 7;
+	u8 kind;
+	u8 saved_bp : 7;
 	u8 interrupted : 1;	/* the next address is a PC, not a return address */
 };
 

@@ -8,6 +8,8 @@ struct kprof_unwinder {
 	struct stack_info irq_stack;
 };
 
+const size_t kprof_unwinder_bytes = sizeof(struct kprof_unwinder);
+
 struct kprof_unwinder *kprof_unwinder_create(struct kprof_symbols *symbols, unsigned int cpu)
 {
 	return kzalloc_node(sizeof(struct kprof_unwinder), GFP_KERNEL, cpu_to_node(cpu));

@@ -3,8 +3,7 @@
 #ifndef KPROF_X86_WALK_H
 #define KPROF_X86_WALK_H
 
-#include "kernel_unwind.h"
-#include "rules.h"
+#include "unwinder.h"
 
 struct walk {
 	unsigned long sp;
@@ -12,11 +11,6 @@ struct walk {
 	unsigned long low;	/* the stack that sp is on */
 	unsigned long high;
 };
-
-/* What unwind.c has learnt. A rule is NULL unless it is cached. */
-const struct stack_info *kprof_unwinder_irq_stack(const struct kprof_unwinder *unwinder);
-const struct kprof_rule *kprof_unwinder_rule(struct kprof_unwinder *unwinder, unsigned long address,
-					     bool is_pc);
 
 static __always_inline unsigned long peek(unsigned long address)
 {
@@ -43,10 +37,12 @@ static __always_inline void enter_task_stack(struct walk *walk)
 	walk->high = walk->low + THREAD_SIZE;
 }
 
-/* Fails unless @regs are on the task's stack or on @irq_stack. */
+/* Fails unless @regs are real, and on the task's stack or on @irq_stack. */
 static __always_inline bool begin(struct walk *walk, const struct pt_regs *regs,
 				  const struct stack_info *irq_stack)
 {
+	if (!kprof_regs_are_real(regs))
+		return false;
 	walk->sp = regs->sp;
 	walk->bp = regs->bp;
 	enter_task_stack(walk);
@@ -66,6 +62,7 @@ static __always_inline bool find_top(const struct walk *walk, const struct kprof
 		*top = walk->sp + rule->offset;
 		return true;
 	case KPROF_RULE_BP:
+	case KPROF_RULE_FRAMED:
 		*top = walk->bp + rule->offset;
 		return true;
 	case KPROF_RULE_SWITCH:
@@ -82,13 +79,29 @@ static __always_inline bool find_top(const struct walk *walk, const struct kprof
 
 enum step { STEPPED, FINISHED, UNSURE };
 
-static __always_inline enum step step(struct walk *walk, const struct kprof_rule *rule,
-				      bool in_interrupt, unsigned long *address)
+/* The usual ends of a chain: the start of a kernel thread, and the entry from user mode. */
+static __always_inline bool is_last(const struct walk *walk, const struct kprof_rule *rule)
+{
+	struct pt_regs *outermost = (struct pt_regs *)(walk->high - TOP_OF_KERNEL_STACK_PADDING) - 1;
+
+	if (rule->kind != KPROF_RULE_ENTRY)
+		return rule->kind == KPROF_RULE_END;
+	return walk->sp + rule->offset == (unsigned long)outermost && user_mode(outermost);
+}
+
+/* For a frame that is neither plain nor the last. */
+static __always_inline enum step step_oddly(struct walk *walk, const struct kprof_rule *rule,
+					    bool in_interrupt, unsigned long *address)
 {
 	unsigned long top, old_bp = walk->bp;
 
-	if (rule->kind == KPROF_RULE_END)
-		return FINISHED;
+	if (likely(rule->kind == KPROF_RULE_FRAMED && old_bp >= walk->sp &&
+		   old_bp <= walk->high - KPROF_FRAME_RECORD)) {
+		walk->bp = peek(old_bp);
+		*address = peek(old_bp + sizeof(long));
+		walk->sp = old_bp + KPROF_FRAME_RECORD;
+		return STEPPED;
+	}
 	if (!find_top(walk, rule, &top))
 		return UNSURE;
 	if (rule->saved_bp == KPROF_BP_NEAR_BP && !load(walk, old_bp + rule->bp_offset, &walk->bp))
@@ -120,6 +133,21 @@ static __always_inline enum step step(struct walk *walk, const struct kprof_rule
 	if (rule->saved_bp == KPROF_BP_NEAR_TOP && !load(walk, top + rule->bp_offset, &walk->bp))
 		return UNSURE;
 	*address += rule->interrupted;
+	return STEPPED;
+}
+
+static __always_inline enum step step(struct walk *walk, const struct kprof_rule *rule,
+				      bool in_interrupt, unsigned long *address)
+{
+	unsigned long top = walk->sp + rule->plain_size;
+
+	/* Nearly every frame has a fixed size, and bp, if it is saved at all, inside it. */
+	if (unlikely(top > walk->high))
+		return is_last(walk, rule) ? FINISHED : step_oddly(walk, rule, in_interrupt, address);
+	if (rule->saved_bp)
+		walk->bp = peek(top + rule->bp_offset);
+	*address = peek(top - sizeof(long));
+	walk->sp = top;
 	return STEPPED;
 }
 
