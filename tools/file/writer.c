@@ -18,6 +18,7 @@ struct kprof_writer {
 	GString *pending;		/* whole chunks, written with the checkpoint */
 	struct kprof_profile *written;	/* only its weights are kept */
 	uint32_t symbols_written;
+	bool capturing;
 };
 
 static inline char *encode(char *next, uint64_t value)
@@ -69,10 +70,10 @@ static void end_chunk(struct kprof_writer *writer)
 	uint32_t type = (uint8_t)writer->chunk->str[0];
 	struct kprof_chunk_header header;
 
-	/* Real timestamps hardly compress, and trying would add much to the cost of each. */
+	/* Real timestamps hardly compress. While a capture runs, speed is part of its overhead. */
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel,
-			       type == KPROF_CHUNK_SAMPLES || type == KPROF_CHUNK_TIMELINE ?
-				       ZSTD_minCLevel() : 1);
+			       writer->capturing || type == KPROF_CHUNK_SAMPLES ||
+			       type == KPROF_CHUNK_TIMELINE ? ZSTD_minCLevel() : 1);
 	g_string_set_size(writer->pending, start + sizeof(header) + room);
 	size = ZSTD_compress2(writer->compressor, writer->pending->str + start + sizeof(header),
 			      room, writer->chunk->str, writer->chunk->len);
@@ -212,6 +213,7 @@ bool kprof_writer_checkpoint(struct kprof_writer *writer, const struct kprof_pro
 	g_autofree char *checkpoint = kprof_checkpoint_encode(profile, last);
 	bool done;
 
+	writer->capturing = !last;
 	write_symbols(writer, profile);
 	kprof_for_each_cpu(cpu, profile) {
 		struct kprof_cpu_profile *written = kprof_profile_cpu(writer->written,
