@@ -77,6 +77,18 @@ apt_prepare() {
 	apt_private "$1" "$suite" apt-get -qq update
 }
 
+# unpack_debs DIR: turns what apt has downloaded there into the tree DIR/root.
+unpack_debs() {
+	local deb
+
+	mkdir -p "$1"/root/usr/{bin,sbin,lib,lib64}
+	ln -s usr/bin usr/sbin usr/lib usr/lib64 "$1/root"
+	for deb in "$1"/apt/archives/*.deb; do
+		dpkg --fsys-tarfile "$deb" | tar -x -C "$1/root" --keep-directory-symlink
+	done
+	rm -r "$1/apt"
+}
+
 # unpack_linux_source DIR [MEMBER...]: leaves DIR/linux-source-6.12, whole or not at all.
 unpack_linux_source() (
 	local dir=$1 package=linux-source-6.12

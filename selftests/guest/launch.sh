@@ -30,8 +30,8 @@ programs() (
 	done
 )
 
-# Runs in the background, with as many at once as there are cores for their CPUs.
-# launch NAME CPUS COMMAND...
+# Runs in the background, with as many at once as there are cores for.
+# launch NAME CORES COMMAND...
 launch() {
 	local name=$1 slots=$(($(nproc) / $2))
 	shift 2
@@ -48,15 +48,16 @@ launch() {
 
 # in_guest NAME KERNEL CPUS PROGRAMS [RUN-OPTION...]
 in_guest() {
-	local name=$1 kernel=$2 cpus=$3 list
+	local name=$1 kernel=$2 cpus=$3 cores=$3 list
 
 	mapfile -t list < <(programs "selftests$(programs_suffix "$kernel")" "$4")
 	shift 4
+	[[ " $* " != *' -r '* ]] || cores=1
 	if [ "${only_kernel:-$kernel}" = "$kernel" ] && [ ${#list[@]} -gt 0 ]; then
 		! is_arm64 "$kernel" || "$guest_dir/install-packages" arm64
 		build_programs "$kernel"
 		"$guest_dir/build" "$kernel"
-		launch "$name" "$cpus" "$guest_dir/run" -c "$cpus" -o "$logs/$name" "$@" "$kernel" \
+		launch "$name" "$cores" "$guest_dir/run" -c "$cpus" -o "$logs/$name" "$@" "$kernel" \
 			"$top/selftests/run-programs" guest "$only_case" "${list[@]}"
 	fi
 }
