@@ -33,7 +33,8 @@ TEST_F(engine, each_allocation_of_start_fails)
 	struct kprof_settings *settings = parse_settings(options);
 	unsigned int stride = 100 / scaled(100), n = 1, refusals = 0;
 
-	run("cd " FAULTS " && for kind in failslab fail_page_alloc; do echo N >$kind/ignore-gfp-wait; echo 0 >$kind/verbose; done && echo 0 >fail_page_alloc/min-order");
+	/* Single pages are left alone: vmalloc() takes thousands, and fails by its first allocation too. */
+	run("cd " FAULTS " && for kind in failslab fail_page_alloc; do echo N >$kind/ignore-gfp-wait; echo 0 >$kind/verbose; done");
 	run("dmesg --console-off");
 	while (start_failing(n, settings, &refusals))
 		n += MAX(stride, 1);

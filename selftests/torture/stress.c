@@ -45,7 +45,7 @@ TEST_F(engine, everything_at_once)
 	struct json_object *report;
 	unsigned int rounds = 0;
 
-	start_everywhere(variant->engine);
+	start(variant->engine->options);
 	end_ns = now_ns() + scaled(120) * 1e9;
 	fixture(FIXTURE_INTERRUPTS, 5000000);
 	repeat_in_background(stress_kernel);
@@ -60,7 +60,7 @@ TEST_F(engine, everything_at_once)
 	end_background();
 	fixture(FIXTURE_INTERRUPTS, 0);
 
-	report = stop_everywhere(variant->engine);
+	report = stop_and_report();
 	EXPECT_TRUE(variant->engine->saw(report, rounds));
 	TH_LOG("%.0f calls, %.0f lost, %.0f cut; %s", member(report, "/calls") ?
 	       number(report, "/calls/entries") : 0, number(report, "/lost"), number(report, "/cut"),
@@ -90,14 +90,11 @@ TEST_F(engine, twenty_thousand_sleepers)
 	wait_until("rmmod kprof");
 }
 
-/* On PREEMPT_RT it has to take turns with RCU's threads, or the kernel stalls by itself. */
 static void spin_in_real_time(void)
 {
 	if (sched_getscheduler(0) == SCHED_OTHER) {
-		int policy = strstr(run("uname -v"), "PREEMPT_RT") ? SCHED_RR : SCHED_FIFO;
-
 		move_to_cpu(1);
-		if (sched_setscheduler(0, policy, &(struct sched_param){ 1 }))
+		if (sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }))
 			fail("cannot become a real-time task");
 		write_file("spinning", "");
 	}
@@ -106,6 +103,9 @@ static void spin_in_real_time(void)
 
 TEST_F(engine, a_real_time_spinner_during_stop)
 {
+	/* On PREEMPT_RT, RCU and timers have threads, and the kernel stalls by itself if they starve. */
+	if (strstr(run("uname -v"), "PREEMPT_RT"))
+		run("grep -lE '^(rcu[cb_]|ktimers|irq_work)' /proc/[0-9]*/comm | cut -d/ -f3 | xargs -n1 chrt -f -p 2");
 	start(narrowed(variant->engine));
 	repeat_in_background(spin_in_real_time);
 	move_to_cpu(0);

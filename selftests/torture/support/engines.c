@@ -54,17 +54,3 @@ const char *narrowed(const struct engine *engine)
 		return engine->options;
 	return keep(g_strconcat(engine->options, " --only '" KNOWN_FUNCTIONS "'", NULL));
 }
-
-void start_everywhere(const struct engine *engine)
-{
-	if (engine->hooks_calls)
-		set_second_cpu(false);
-	start(engine->options);
-	if (engine->hooks_calls)
-		set_second_cpu(true);
-}
-
-struct json_object *stop_everywhere(const struct engine *engine)
-{
-	return engine->hooks_calls ? stop_unnarrowed() : stop_and_report();
-}

@@ -5,7 +5,7 @@
 
 #include "lib/support.h"
 
-/* Enough for do_known_work(), and few enough sites to patch while several CPUs run. */
+/* Enough for do_known_work(), and few enough sites to patch quickly. */
 #define KNOWN_FUNCTIONS	"fixture_*,*socketpair*"
 
 struct engine {
@@ -19,9 +19,6 @@ extern const struct engine sample_engine, exact_engine, timeline_engine, alloc_e
 
 /* With the exact engine narrowed to KNOWN_FUNCTIONS. */
 const char *narrowed(const struct engine *engine);
-/* Not narrowed, in a guest with two CPUs. */
-void start_everywhere(const struct engine *engine);
-struct json_object *stop_everywhere(const struct engine *engine);
 /* Calls, spins and allocates, so that each engine has something to see. Calls unix_socketpair() once. */
 void do_known_work(unsigned int rounds);
 
