@@ -18,10 +18,7 @@ static void put(struct kprof_sink *sink, const char *text)
 
 static void put_string(struct kprof_sink *sink, const char *before, const char *text)
 {
-	g_autofree char *quoted = kprof_quote(text);
-
-	put(sink, before);
-	put(sink, quoted);
+	kprof_append_quoted(kprof_sink_next(sink), before, text);
 }
 
 static void put_description(struct kprof_sink *sink, struct kprof_report report)

@@ -4,8 +4,6 @@
  * whose "threads" are the tracks. Times are microseconds in floating point, so
  * they count from the start of the capture to keep their nanoseconds.
  */
-#include <inttypes.h>
-
 #include "export.h"
 #include "model/labels.h"
 #include "model/runs.h"
@@ -98,11 +96,13 @@ static void put_run(const struct kprof_run *run, void *job)
 
 static void put_name(const struct job *job, const char *kind, unsigned int thread, const char *name)
 {
-	g_autofree char *quoted = kprof_quote(name);
+	GString *text = kprof_sink_next(job->sink);
 
-	g_string_append_printf(kprof_sink_next(job->sink),
-			       "{\"ph\":\"M\",\"cat\":\"__metadata\",\"pid\":%u,\"tid\":%u,\"ts\":0,\"name\":\"%s_name\",\"args\":{\"name\":%s}}",
-			       job->process, thread, kind, quoted);
+	g_string_append_printf(text,
+			       "{\"ph\":\"M\",\"cat\":\"__metadata\",\"pid\":%u,\"tid\":%u,\"ts\":0,\"name\":\"%s_name\"",
+			       job->process, thread, kind);
+	kprof_append_quoted(text, ",\"args\":{\"name\":", name);
+	g_string_append(text, "}}");
 }
 
 static gboolean name_thread(void *key G_GNUC_UNUSED, void *value, void *data)
@@ -142,6 +142,16 @@ static void put_process(struct job *job, unsigned int metric)
 	g_string_append(kprof_sink_next(job->sink), job->process < model->metric_count ? ",\n" : "\n");
 }
 
+static void put_ending(const struct job *job)
+{
+	GString *text = g_string_append(kprof_sink_next(job->sink), "],\"displayTimeUnit\":\"ns\"");
+
+	kprof_append_quoted(text, ",\"otherData\":{\"host\":", job->model->profile->host);
+	kprof_append_quoted(text, ",\"kernel\":", job->model->profile->kernel_release);
+	kprof_append_number(text, ",\"monotonic_origin_ns\":\"", job->origin_ns);
+	g_string_append(text, "\"}}\n");
+}
+
 static void take_earlier(const struct kprof_slice *call, void *data)
 {
 	uint64_t *earliest_ns = data;
@@ -174,8 +184,6 @@ static bool write_trace(const struct kprof_model *model, const char *path, GErro
 {
 	g_autoptr(GHashTable) threads = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL,
 							      free_thread);
-	g_autofree char *kernel = kprof_quote(model->profile->kernel_release);
-	g_autofree char *host = kprof_quote(model->profile->host);
 	g_autoptr(GPtrArray) labels = kprof_labels_new(model);
 	g_autoptr(GPtrArray) names = g_ptr_array_copy(labels, quote, NULL);
 	struct job job = { .model = model, .names = names, .next_thread = FIRST_THREAD, .threads = threads };
@@ -190,9 +198,7 @@ static bool write_trace(const struct kprof_model *model, const char *path, GErro
 	g_string_append(kprof_sink_next(sink), "{\"traceEvents\":[\n");
 	for (unsigned int metric = 0; metric < model->metric_count; metric++)
 		put_process(&job, metric);
-	g_string_append_printf(kprof_sink_next(sink),
-			       "],\"displayTimeUnit\":\"ns\",\"otherData\":{\"host\":%s,\"kernel\":%s,\"monotonic_origin_ns\":\"%" PRIu64 "\"}}\n",
-			       host, kernel, job.origin_ns);
+	put_ending(&job);
 	return kprof_sink_finish(sink, error);
 }
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "model.h"
+#include "util/tokens.h"
 
 static bool was_seen(const struct kprof_model *model, uint32_t function)
 {
@@ -100,5 +101,5 @@ uint64_t kprof_model_samples(const struct kprof_model *model,
 
 	if (histogram->metric.event != KPROF_EXACT_TIME)
 		return bin->count;
-	return (uint64_t)MIN(ticks + 0.5, 0x1p63);
+	return kprof_round(ticks);
 }

@@ -120,21 +120,14 @@ static void print_samples(const struct kprof_report *report)
 	free_listing(listing);
 }
 
-static void append_quoted(GString *text, const char *before, const char *name)
-{
-	g_autofree char *quoted = kprof_quote(name);
-
-	g_string_append(g_string_append(text, before), quoted);
-}
-
 static void format_members(GString *text, const struct details *details)
 {
-	append_quoted(text, ", \"task\": ", details->task);
-	append_quoted(text, ", \"event\": ", details->event);
-	append_quoted(text, ", \"pc\": ", details->pc);
+	kprof_append_quoted(text, ", \"task\": ", details->task);
+	kprof_append_quoted(text, ", \"event\": ", details->event);
+	kprof_append_quoted(text, ", \"pc\": ", details->pc);
 	g_string_append(text, ", \"stack\": [");
 	for (unsigned int frame = 0; frame < details->stack->len; frame++)
-		append_quoted(text, frame ? ", " : " ", details->stack->pdata[frame]);
+		kprof_append_quoted(text, frame ? ", " : " ", details->stack->pdata[frame]);
 	g_string_append(text, " ] }");
 }
 

@@ -7,6 +7,8 @@
 #include <json_object.h>
 #include <stdio.h>
 
+#include "tokens.h"
+
 static inline struct json_object *kprof_json_add(struct json_object *parent, const char *key,
 						 struct json_object *value)
 {
@@ -39,7 +41,7 @@ static inline void kprof_json_count(struct json_object *parent, const char *key,
 
 static inline void kprof_json_rounded(struct json_object *parent, const char *key, double value)
 {
-	kprof_json_count(parent, key, (uint64_t)CLAMP(value + 0.5, 0, 0x1p63));
+	kprof_json_count(parent, key, kprof_round(value));
 }
 
 static inline void kprof_json_real(struct json_object *parent, const char *key, double value)

@@ -41,3 +41,10 @@ char *kprof_quote(const char *text)
 	g_string_replace(quoted, "<", "\\u003c", 0);
 	return g_string_free(quoted, FALSE);
 }
+
+void kprof_append_quoted(GString *text, const char *before, const char *value)
+{
+	g_autofree char *quoted = kprof_quote(value);
+
+	g_string_append(g_string_append(text, before), quoted);
+}

@@ -13,6 +13,7 @@ void kprof_append_fixed(GString *text, size_t width, uint64_t value, unsigned in
 void kprof_pad(GString *text, size_t length);
 /* As a JSON string that is also safe inside an HTML script element. The caller frees it. */
 char *kprof_quote(const char *text);
+void kprof_append_quoted(GString *text, const char *before, const char *value);
 
 static inline uint64_t kprof_round(double value)
 {
