@@ -219,9 +219,8 @@ static bool decode(struct kprof_profile *profile, struct json_object *root)
 	if (!json_object_is_type(build_ids, json_type_object))
 		return false;
 	json_object_object_foreachC(build_ids, entry)
-		g_hash_table_insert(profile->build_ids,
-				    (char *)kprof_profile_text(profile, entry.key, SIZE_MAX),
-				    (char *)get_text(profile, build_ids, entry.key));
+		kprof_profile_set_build_id(profile, kprof_profile_text(profile, entry.key, SIZE_MAX),
+					   get_text(profile, build_ids, entry.key));
 
 	for (size_t i = 0; (object = get_element(root, "events", i)); i++) {
 		if (i == KPROF_MAX_EVENTS)

@@ -10,11 +10,6 @@ struct cutter {
 	unsigned int level_count;
 };
 
-static const char *keep_text(const struct cutter *cutter, const char *text)
-{
-	return g_string_chunk_insert_const(cutter->interval->strings, text);
-}
-
 static void keep_symbol(const struct cutter *cutter, struct kprof_location *location)
 {
 	uint32_t *copy = &cutter->symbols[location->symbol];
@@ -23,13 +18,9 @@ static void keep_symbol(const struct cutter *cutter, struct kprof_location *loca
 		struct kprof_symbol symbol = *kprof_profile_symbol(cutter->whole, location->symbol);
 		const char *build_id = g_hash_table_lookup(cutter->whole->build_ids, symbol.image);
 
-		symbol.name = keep_text(cutter, symbol.name);
-		symbol.image = keep_text(cutter, symbol.image);
 		if (build_id)
-			g_hash_table_insert(cutter->interval->build_ids, (char *)symbol.image,
-					    (char *)keep_text(cutter, build_id));
-		*copy = cutter->interval->symbols->len;
-		g_array_append_val(cutter->interval->symbols, symbol);
+			kprof_profile_set_build_id(cutter->interval, symbol.image, build_id);
+		*copy = kprof_profile_copy_symbol(cutter->interval, symbol);
 	}
 	location->symbol = *copy;
 }
@@ -114,13 +105,11 @@ static void describe(const struct cutter *cutter, const struct kprof_profile *ma
 {
 	struct kprof_profile *interval = cutter->interval;
 
-	interval->capture = cutter->whole->capture;
+	kprof_profile_copy_capture(interval, cutter->whole);
 	interval->capture.start_ns += mark->capture.duration_ns;
 	interval->capture.duration_ns -= mark->capture.duration_ns;
-	interval->host = keep_text(cutter, cutter->whole->host);
-	interval->kernel_release = keep_text(cutter, cutter->whole->kernel_release);
-	for (unsigned int i = 0; i < interval->capture.event_count; i++)
-		interval->event_names[i] = keep_text(cutter, cutter->whole->event_names[i]);
+	interval->host = kprof_profile_keep(interval, cutter->whole->host);
+	interval->kernel_release = kprof_profile_keep(interval, cutter->whole->kernel_release);
 }
 
 struct kprof_profile *kprof_interval_new(const struct kprof_profile *whole,

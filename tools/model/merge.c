@@ -12,18 +12,11 @@ struct addend {
 	double cycle_ratio;			/* the sum's cycles for one of its own */
 };
 
-static const char *keep_text(struct kprof_profile *sum, const char *text)
-{
-	return g_string_chunk_insert_const(sum->strings, text);
-}
-
 static void adopt_description(struct kprof_profile *sum, const struct kprof_profile *first)
 {
-	sum->capture = first->capture;
+	kprof_profile_copy_capture(sum, first);
 	sum->capture.duration_ns = 0;
 	sum->capture.timeline = false;
-	for (unsigned int i = 0; i < first->capture.event_count; i++)
-		sum->event_names[i] = keep_text(sum, first->event_names[i]);
 }
 
 static bool match_events(const struct kprof_profile *sum, struct addend *addend)
@@ -64,7 +57,9 @@ static const char *add_to_list(struct kprof_profile *sum, const char *list, cons
 	g_auto(GStrv) items = g_strsplit(list, ",", -1);
 	g_autofree char *longer = g_strconcat(list, *list ? "," : "", item, NULL);
 
-	return !*item || g_strv_contains((const char **)items, item) ? list : keep_text(sum, longer);
+	if (!*item || g_strv_contains((const char **)items, item))
+		return list;
+	return kprof_profile_keep(sum, longer);
 }
 
 static void add_description(struct kprof_profile *sum, const struct kprof_profile *profile)
@@ -84,8 +79,7 @@ static void add_description(struct kprof_profile *sum, const struct kprof_profil
 
 		if (known && strcmp(known, digits) != 0)
 			digits = KPROF_MIXED_BUILDS;
-		g_hash_table_insert(sum->build_ids, (char *)keep_text(sum, image),
-				    (char *)keep_text(sum, digits));
+		kprof_profile_set_build_id(sum, image, digits);
 	}
 }
 
@@ -115,10 +109,7 @@ static uint32_t add_symbol(struct kprof_merger *merger, struct kprof_symbol symb
 	    !g_strcmp0(g_hash_table_lookup(sum->build_ids, symbol.image), KPROF_MIXED_BUILDS))
 		id = GPOINTER_TO_UINT(g_hash_table_lookup(merger->names, name));
 	if (!id) {
-		id = sum->symbols->len;
-		symbol.name = keep_text(sum, symbol.name);
-		symbol.image = keep_text(sum, symbol.image);
-		g_array_append_val(sum->symbols, symbol);
+		id = kprof_profile_copy_symbol(sum, symbol);
 		note_name(merger->names, &symbol, id);
 	}
 	g_hash_table_insert(merger->symbols, identity, GUINT_TO_POINTER(id));

@@ -87,7 +87,32 @@ const char *kprof_profile_text(struct kprof_profile *profile, const char *bytes,
 {
 	g_autofree char *text = kprof_text_escape(bytes, max_length);
 
+	return kprof_profile_keep(profile, text);
+}
+
+const char *kprof_profile_keep(struct kprof_profile *profile, const char *text)
+{
 	return g_string_chunk_insert_const(profile->strings, text);
+}
+
+uint32_t kprof_profile_copy_symbol(struct kprof_profile *profile, struct kprof_symbol symbol)
+{
+	symbol.name = kprof_profile_keep(profile, symbol.name);
+	symbol.image = kprof_profile_keep(profile, symbol.image);
+	return g_array_append_val(profile->symbols, symbol)->len - 1;
+}
+
+void kprof_profile_copy_capture(struct kprof_profile *profile, const struct kprof_profile *from)
+{
+	profile->capture = from->capture;
+	for (unsigned int i = 0; i < from->capture.event_count; i++)
+		profile->event_names[i] = kprof_profile_keep(profile, from->event_names[i]);
+}
+
+void kprof_profile_set_build_id(struct kprof_profile *profile, const char *image, const char *digits)
+{
+	g_hash_table_insert(profile->build_ids, (char *)kprof_profile_keep(profile, image),
+			    (char *)kprof_profile_keep(profile, digits));
 }
 
 static void add_event_counts(struct kprof_event_counts *sum, const struct kprof_event_counts *more)

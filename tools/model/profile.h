@@ -72,9 +72,18 @@ struct kprof_profile *kprof_profile_new_like(const struct kprof_profile *whole);
 void kprof_profile_free(struct kprof_profile *profile);
 KPROF_DEFINE_AUTO(kprof_profile);
 
-/* Both return something that the profile owns, and add it if it is new. */
+/* These return something that the profile owns, and add it if it is new. */
 struct kprof_cpu_profile *kprof_profile_cpu(struct kprof_profile *profile, uint32_t id);
 const char *kprof_profile_text(struct kprof_profile *profile, const char *bytes, size_t max_length);
+/* For text that is printable already, as that of another profile is. */
+const char *kprof_profile_keep(struct kprof_profile *profile, const char *text);
+
+/* Appends a symbol of another profile, and returns its number in this one. */
+uint32_t kprof_profile_copy_symbol(struct kprof_profile *profile, struct kprof_symbol symbol);
+/* Copies the capture's description, with the names of its events. */
+void kprof_profile_copy_capture(struct kprof_profile *profile, const struct kprof_profile *from);
+/* Both must be printable. */
+void kprof_profile_set_build_id(struct kprof_profile *profile, const char *image, const char *digits);
 
 /* Appends a path that has no weight yet, and returns it. */
 uint32_t kprof_cpu_add_path(struct kprof_cpu_profile *cpu, const struct kprof_path_row *path);
