@@ -3,6 +3,7 @@
 #include "file/spool.h"
 #include "lib/synthetic.h"
 #include "lib/test.h"
+#include "model/fields.h"
 #include "model/interval.h"
 
 static const char *report_on(const char *path)
@@ -50,6 +51,40 @@ TEST(an_interval_has_only_what_it_used)
 	EXPECT_EQ(7, interval->capture.duration_ns);
 	save(interval, "interval");
 	EXPECT_STREQ("read kernel 0 100|xfs_read xfs 100 100|", report_on("interval"));
+}
+
+static size_t bytes_of(const struct kprof_field *field)
+{
+	size_t bytes = 0;
+
+	for (; field->key; field++)
+		bytes += field->size;
+	return bytes;
+}
+
+TEST(every_counter_is_in_the_table)
+{
+	EXPECT_EQ(sizeof(struct kprof_cpu_row),
+		  bytes_of(kprof_cpu_fields) + KPROF_MAX_EVENTS * bytes_of(kprof_event_count_fields));
+}
+
+TEST(running_counts_are_the_intervals_and_levels_stand)
+{
+	struct kprof_profile *whole = new_profile(KPROF_ENGINE_SAMPLE), *mark = keep(kprof_profile_new());
+	struct kprof_cpu_row *now = &kprof_profile_cpu(whole, 0)->counts, counts;
+
+	*now = (struct kprof_cpu_row){ .memory_bytes = 10, .calls.open = 2, .events[0].produced = 5 };
+	kprof_interval_mark(mark, whole);
+	*now = (struct kprof_cpu_row){ .memory_bytes = 30, .calls.open = -1, .events[0].produced = 9 };
+	now->error = ENOMEM;
+	kprof_profile_cpu(whole, 1)->counts.error = ENOENT;
+	kprof_profile_cpu(whole, 1)->counts.events[0].produced = 100;
+
+	counts = kprof_profile_counts(keep(kprof_interval_new(whole, mark)));
+	EXPECT_EQ(30, counts.memory_bytes);
+	EXPECT_EQ(-3, counts.calls.open);
+	EXPECT_EQ(104, counts.events[0].produced);
+	EXPECT_EQ(ENOMEM, counts.error);
 }
 
 TEST(only_the_oldest_of_its_own_files_are_removed)

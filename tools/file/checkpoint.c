@@ -1,21 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <json.h>
-#include <stddef.h>
 
 #include "checkpoint.h"
+#include "model/fields.h"
 #include "util/json_build.h"
 
-/* One list for each struct serves both directions. The keys are part of the file format. */
-struct field {
-	const char *key;
-	size_t offset;
-	size_t size;
-};
+/* One list for each struct serves both directions. */
+#define FIELD(type, key, member) KPROF_FIELD(type, key, member, KPROF_FIELD_OWN)
 
-#define FIELD(type, key, member) \
-	{ key, offsetof(struct type, member), sizeof(((struct type *)0)->member) }
-
-static const struct field capture_fields[] = {
+static const struct kprof_field capture_fields[] = {
 	FIELD(kprof_description, "engine", engine),
 	FIELD(kprof_description, "hz", hz),
 	FIELD(kprof_description, "period", period),
@@ -34,7 +27,7 @@ static const struct field capture_fields[] = {
 	{ 0 }
 };
 
-static const struct field event_fields[] = {
+static const struct kprof_field event_fields[] = {
 	FIELD(kprof_event, "type", type),
 	FIELD(kprof_event, "config", config),
 	FIELD(kprof_event, "config1", config1),
@@ -42,59 +35,12 @@ static const struct field event_fields[] = {
 	{ 0 }
 };
 
-static const struct field cpu_fields[] = {
-	FIELD(kprof_cpu_row, "cpu", cpu),
-	FIELD(kprof_cpu_row, "error", error),
-	FIELD(kprof_cpu_row, "active_ns", active_ns),
-	FIELD(kprof_cpu_row, "memory_bytes", memory_bytes),
-	FIELD(kprof_cpu_row, "paths", paths),
-	FIELD(kprof_cpu_row, "cut", cut),
-	FIELD(kprof_cpu_row, "ring_dropped", ring_dropped),
-	FIELD(kprof_cpu_row, "entries", calls.entries),
-	FIELD(kprof_cpu_row, "returns", calls.returns),
-	FIELD(kprof_cpu_row, "open", calls.open),
-	FIELD(kprof_cpu_row, "missed", calls.missed),
-	FIELD(kprof_cpu_row, "kernel_cycles", calls.kernel_cycles),
-	FIELD(kprof_cpu_row, "slow_cycles", calls.slow_cycles),
-	FIELD(kprof_cpu_row, "cost_cycles", calls.cost_cycles),
-	FIELD(kprof_cpu_row, "callee_cycles", calls.callee_cycles),
-	FIELD(kprof_cpu_row, "after_slow_cycles", calls.after_slow_cycles),
-	FIELD(kprof_cpu_row, "off_timeline", calls.off_timeline),
-	FIELD(kprof_cpu_row, "spread_cycles", calls.spread_cycles),
-	FIELD(kprof_cpu_row, "slow_unwinds", unwinds.slow),
-	FIELD(kprof_cpu_row, "checked_unwinds", unwinds.checked),
-	FIELD(kprof_cpu_row, "mismatched_unwinds", unwinds.mismatched),
-	FIELD(kprof_cpu_row, "allocations", allocs.allocations),
-	FIELD(kprof_cpu_row, "frees", allocs.frees),
-	FIELD(kprof_cpu_row, "untracked", allocs.untracked),
-	FIELD(kprof_cpu_row, "missed_allocator_calls", allocs.missed),
-	FIELD(kprof_cpu_row, "unseen_frees", allocs.unseen_frees),
-	FIELD(kprof_cpu_row, "slow_alloc_unwinds", allocs.slow_unwinds),
-	FIELD(kprof_cpu_row, "peak_ns", allocs.peak_ns),
-	{ 0 }
-};
-
-static const struct field event_count_fields[] = {
-	FIELD(kprof_event_counts, "produced", produced),
-	FIELD(kprof_event_counts, "lost", lost),
-	FIELD(kprof_event_counts, "in_hook", in_hook),
-	FIELD(kprof_event_counts, "throttled", throttled),
-	FIELD(kprof_event_counts, "counted", counted),
-	FIELD(kprof_event_counts, "enabled_ns", enabled_ns),
-	FIELD(kprof_event_counts, "running_ns", running_ns),
-	FIELD(kprof_event_counts, "error", error),
-	{ 0 }
-};
-
-static struct json_object *encode_fields(const struct field *field, const void *record)
+static struct json_object *encode_fields(const struct kprof_field *field, const void *record)
 {
 	struct json_object *object = json_object_new_object();
 
 	for (; field->key; field++) {
-		const void *member = (const char *)record + field->offset;
-		int64_t value = field->size == sizeof(bool) ? *(const bool *)member :
-				field->size == sizeof(uint32_t) ? *(const uint32_t *)member :
-				*(const int64_t *)member;
+		int64_t value = (int64_t)kprof_field_get(field, record);
 
 		if (value)
 			json_object_object_add(object, field->key, json_object_new_int64(value));
@@ -102,19 +48,11 @@ static struct json_object *encode_fields(const struct field *field, const void *
 	return object;
 }
 
-static void decode_fields(const struct field *field, struct json_object *object, void *record)
+static void decode_fields(const struct kprof_field *field, struct json_object *object, void *record)
 {
-	for (; field->key; field++) {
-		int64_t value = json_object_get_int64(json_object_object_get(object, field->key));
-		void *member = (char *)record + field->offset;
-
-		if (field->size == sizeof(bool))
-			*(bool *)member = value;
-		else if (field->size == sizeof(uint32_t))
-			*(uint32_t *)member = value;
-		else
-			*(int64_t *)member = value;
-	}
+	for (; field->key; field++)
+		kprof_field_set(field, record,
+				json_object_get_int64(json_object_object_get(object, field->key)));
 }
 
 static void add_build_id(void *image, void *digits, void *object)
@@ -141,12 +79,12 @@ char *kprof_checkpoint_encode(const struct kprof_profile *profile, bool last)
 		kprof_json_text(kprof_json_add(events, NULL, event), "name", profile->event_names[i]);
 	}
 	kprof_for_each_cpu(cpu, profile) {
-		struct json_object *row = encode_fields(cpu_fields, &cpu->counts);
+		struct json_object *row = encode_fields(kprof_cpu_fields, &cpu->counts);
 		struct json_object *counts = kprof_json_array(row, "events");
 
 		for (unsigned int i = 0; i < capture->event_count; i++)
 			kprof_json_add(counts, NULL,
-				       encode_fields(event_count_fields, &cpu->counts.events[i]));
+				       encode_fields(kprof_event_count_fields, &cpu->counts.events[i]));
 		kprof_json_add(cpus, NULL, row);
 	}
 
@@ -179,11 +117,11 @@ static bool decode_cpus(struct kprof_profile *profile, struct json_object *root)
 	for (size_t index = 0; (object = get_element(root, "cpus", index)); index++) {
 		struct kprof_cpu_row row = { 0 };
 
-		decode_fields(cpu_fields, object, &row);
+		decode_fields(kprof_cpu_fields, object, &row);
 		if (row.cpu >= KPROF_MAX_CPUS || index >= KPROF_MAX_CPUS)
 			return false;
 		for (unsigned int i = 0; i < profile->capture.event_count; i++)
-			decode_fields(event_count_fields, get_element(object, "events", i),
+			decode_fields(kprof_event_count_fields, get_element(object, "events", i),
 				      &row.events[i]);
 		kprof_profile_cpu(profile, row.cpu)->counts = row;
 	}

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "fields.h"
 #include "interval.h"
 #include "metric.h"
 
@@ -74,33 +75,6 @@ static void cut_paths(const struct cutter *cutter, const struct kprof_cpu_profil
 	}
 }
 
-/* Errors, memory and the calibration stay, and so does the account of what is live. */
-static struct kprof_cpu_row counts_since(struct kprof_cpu_row row, const struct kprof_cpu_row *mark)
-{
-	row.active_ns -= mark->active_ns;
-	row.cut -= mark->cut;
-	row.ring_dropped = 0;
-	row.calls.entries -= mark->calls.entries;
-	row.calls.returns -= mark->calls.returns;
-	row.calls.open -= mark->calls.open;
-	row.calls.missed -= mark->calls.missed;
-	row.calls.kernel_cycles -= mark->calls.kernel_cycles;
-	row.calls.slow_cycles -= mark->calls.slow_cycles;
-	row.unwinds.slow -= mark->unwinds.slow;
-	row.unwinds.checked -= mark->unwinds.checked;
-	row.unwinds.mismatched -= mark->unwinds.mismatched;
-	for (unsigned int i = 0; i < KPROF_MAX_EVENTS; i++) {
-		row.events[i].produced -= mark->events[i].produced;
-		row.events[i].lost -= mark->events[i].lost;
-		row.events[i].in_hook -= mark->events[i].in_hook;
-		row.events[i].throttled -= mark->events[i].throttled;
-		row.events[i].counted -= mark->events[i].counted;
-		row.events[i].enabled_ns -= mark->events[i].enabled_ns;
-		row.events[i].running_ns -= mark->events[i].running_ns;
-	}
-	return row;
-}
-
 static void describe(const struct cutter *cutter, const struct kprof_profile *mark)
 {
 	struct kprof_profile *interval = cutter->interval;
@@ -127,7 +101,9 @@ struct kprof_profile *kprof_interval_new(const struct kprof_profile *whole,
 		struct kprof_cpu_profile *cut = kprof_profile_cpu(cutter.interval, cpu->counts.cpu);
 
 		cut_paths(&cutter, cpu, before, cut);
-		cut->counts = counts_since(cpu->counts, &before->counts);
+		cut->counts = cpu->counts;
+		kprof_counts_subtract(&cut->counts, &before->counts);
+		cut->counts.ring_dropped = 0;
 		cut->counts.paths = cut->paths->len;
 	}
 	return cutter.interval;

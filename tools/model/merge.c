@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "fields.h"
 #include "intern.h"
 #include "merge.h"
 

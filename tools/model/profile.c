@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "fields.h"
 #include "profile.h"
 #include "util/text.h"
 
@@ -113,57 +114,6 @@ void kprof_profile_set_build_id(struct kprof_profile *profile, const char *image
 {
 	g_hash_table_insert(profile->build_ids, (char *)kprof_profile_keep(profile, image),
 			    (char *)kprof_profile_keep(profile, digits));
-}
-
-static void add_event_counts(struct kprof_event_counts *sum, const struct kprof_event_counts *more)
-{
-	sum->produced += more->produced;
-	sum->lost += more->lost;
-	sum->in_hook += more->in_hook;
-	sum->throttled += more->throttled;
-	sum->counted += more->counted;
-	sum->enabled_ns += more->enabled_ns;
-	sum->running_ns += more->running_ns;
-	sum->error = MAX(sum->error, more->error);
-}
-
-static void add_alloc_counts(struct kprof_alloc_counts *sum, const struct kprof_alloc_counts *more)
-{
-	sum->allocations += more->allocations;
-	sum->frees += more->frees;
-	sum->untracked += more->untracked;
-	sum->missed += more->missed;
-	sum->unseen_frees += more->unseen_frees;
-	sum->slow_unwinds += more->slow_unwinds;
-	sum->peak_ns = MAX(sum->peak_ns, more->peak_ns);
-}
-
-void kprof_counts_add(struct kprof_cpu_row *sum, const struct kprof_cpu_row *more)
-{
-	const struct kprof_call_counts *calls = &more->calls;
-
-	sum->error = MAX(sum->error, more->error);
-	sum->active_ns += more->active_ns;
-	sum->memory_bytes += more->memory_bytes;
-	sum->paths += more->paths;
-	sum->cut += more->cut;
-	sum->ring_dropped += more->ring_dropped;
-	sum->calls.entries += calls->entries;
-	sum->calls.returns += calls->returns;
-	/* A file can hold any number, and only unsigned ones may wrap. */
-	sum->calls.open = (int64_t)((uint64_t)sum->calls.open + calls->open);
-	sum->calls.missed += calls->missed;
-	sum->calls.kernel_cycles = (int64_t)((uint64_t)sum->calls.kernel_cycles + calls->kernel_cycles);
-	sum->calls.slow_cycles += calls->slow_cycles;
-	sum->calls.cost_cycles += calls->cost_cycles;
-	sum->calls.off_timeline += calls->off_timeline;
-	sum->calls.spread_cycles = MAX(sum->calls.spread_cycles, calls->spread_cycles);
-	add_alloc_counts(&sum->allocs, &more->allocs);
-	sum->unwinds.slow += more->unwinds.slow;
-	sum->unwinds.checked += more->unwinds.checked;
-	sum->unwinds.mismatched += more->unwinds.mismatched;
-	for (unsigned int i = 0; i < KPROF_MAX_EVENTS; i++)
-		add_event_counts(&sum->events[i], &more->events[i]);
 }
 
 struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile)

@@ -88,7 +88,6 @@ void kprof_profile_set_build_id(struct kprof_profile *profile, const char *image
 /* Appends a path that has no weight yet, and returns it. */
 uint32_t kprof_cpu_add_path(struct kprof_cpu_profile *cpu, const struct kprof_path_row *path);
 
-void kprof_counts_add(struct kprof_cpu_row *sum, const struct kprof_cpu_row *more);
 /* The sum over all CPUs, except that the calibration is the mean and its spread the widest. */
 struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile);
 
