@@ -5,6 +5,7 @@
 #include "capture/control.h"
 #include "capture/drain.h"
 #include "command.h"
+#include "model/interval.h"
 #include "report/quality.h"
 #include "report/screen.h"
 #include "report/view.h"
@@ -18,40 +19,19 @@ struct top {
 	struct kprof_link *link;
 	struct kprof_screen *screen;
 	struct kprof_profile *profile;
-	struct kprof_profile *previous;		/* only its weights, as of the last refresh */
-	uint64_t previous_ns;
+	struct kprof_profile *mark;	/* at the last refresh */
+	struct kprof_profile *latest;	/* what that refresh added; NULL if @cumulative */
 	uint64_t interval_ns;
 	bool cumulative;
 	bool with_idle;
 	bool paused;
 };
 
-/* Leaves the profile with what was added since the last time, unless all of it is wanted. */
-static void subtract_previous(struct top *top)
-{
-	kprof_for_each_cpu(cpu, top->profile) {
-		struct kprof_cpu_profile *previous = kprof_profile_cpu(top->previous, cpu->counts.cpu);
-
-		g_array_set_size(previous->weights, cpu->weights->len);
-		for (uint32_t id = 0; id < cpu->weights->len; id++) {
-			struct kprof_weight_row *now = kprof_cpu_weight(cpu, id);
-			struct kprof_weight_row before = *kprof_cpu_weight(previous, id);
-
-			*kprof_cpu_weight(previous, id) = *now;
-			if (!top->cumulative) {
-				now->weight -= before.weight;
-				now->count -= before.count;
-			}
-		}
-	}
-}
-
 static void show(struct top *top)
 {
-	struct kprof_model *model kprof_auto(kprof_model) =
-		kprof_model_new(top->profile, top->with_idle);
+	const struct kprof_profile *shown = top->latest ? top->latest : top->profile;
+	struct kprof_model *model kprof_auto(kprof_model) = kprof_model_new(shown, top->with_idle);
 	g_autoptr(GPtrArray) notes = kprof_quality_capture_notes(top->profile);
-	const struct kprof_description *capture = &top->profile->capture;
 	const struct kprof_histogram *first = &model->histograms[0];
 	struct kprof_report report = { .model = model, .top = MAX_ROWS };
 	g_autoptr(GPtrArray) phrases = kprof_phrases_new();
@@ -63,8 +43,7 @@ static void show(struct top *top)
 	for (unsigned int i = 0; i < notes->len; i++)
 		fprintf(report.out, "note: %s\n", (char *)notes->pdata[i]);
 	fprintf(report.out, "%s %s: kernel %s, user %s, idle %s\n",
-		top->cumulative ? "all" : "the last",
-		TIME((double)(capture->duration_ns - (top->cumulative ? 0 : top->previous_ns))),
+		top->cumulative ? "all" : "the last", TIME((double)shown->capture.duration_ns),
 		PERCENT(first->domains[KPROF_DOMAIN_KERNEL].self, first->all.self),
 		PERCENT(first->domains[KPROF_DOMAIN_USER].self, first->all.self),
 		PERCENT(first->domains[KPROF_DOMAIN_IDLE].self, first->all.self));
@@ -73,7 +52,7 @@ static void show(struct top *top)
 
 	status = g_strdup_printf("%s  q quit  space pause  a %s  i %s idle  arrows scroll",
 				 top->paused ? "PAUSED" :
-				 capture->state == KPROF_STATE_RUNNING ? "live" : "STOPPED",
+				 shown->capture.state == KPROF_STATE_RUNNING ? "live" : "STOPPED",
 				 top->cumulative ? "latest" : "accumulate",
 				 top->with_idle ? "hide" : "show");
 	kprof_screen_show(top->screen, text, notes->len + 3, status);
@@ -81,11 +60,13 @@ static void show(struct top *top)
 
 static bool refresh_view(struct top *top, GError **error)
 {
-	top->previous_ns = top->profile->capture.duration_ns;
 	if (!kprof_drain(top->link, top->profile, KPROF_SAMPLES_LEAVE, error))
 		return false;
 	top->cumulative |= top->profile->capture.state != KPROF_STATE_RUNNING;
-	subtract_previous(top);
+	g_clear_pointer(&top->latest, kprof_profile_free);
+	if (!top->cumulative)
+		top->latest = kprof_interval_new(top->profile, top->mark);
+	kprof_interval_mark(top->mark, top->profile);
 	show(top);
 	return true;
 }
@@ -117,16 +98,17 @@ static bool run_top(struct kprof_invocation *invocation, GError **error)
 	struct kprof_settings *settings kprof_auto(kprof_settings) =
 		kprof_settings_new(invocation->options);
 	struct kprof_profile *profile kprof_auto(kprof_profile) = kprof_profile_new();
-	struct kprof_profile *previous kprof_auto(kprof_profile) = kprof_profile_new();
+	struct kprof_profile *mark kprof_auto(kprof_profile) = kprof_profile_new();
 	struct kprof_screen *screen kprof_auto(kprof_screen) = NULL;
 	struct kprof_link *link kprof_auto(kprof_link) = NULL;
-	struct top top = { .profile = profile, .previous = previous, .interval_ns = 1000000000 };
+	struct top top = { .profile = profile, .mark = mark, .interval_ns = 1000000000 };
 	g_autofree char *interval = NULL;
 	const GOptionEntry options[] = {
 		{ "interval", 'I', 0, G_OPTION_ARG_FILENAME, &interval, "Time between updates (1)",
 		  "SECS" },
 		G_OPTION_ENTRY_NULL
 	};
+	bool done;
 
 	if (!kprof_parse(invocation, options, error) || !kprof_settings_resolve(settings, error) ||
 	    !kprof_parse_quantity("-I", interval, KPROF_QUANTITY_NS, 100000000, 3600000000000,
@@ -146,7 +128,9 @@ static bool run_top(struct kprof_invocation *invocation, GError **error)
 	screen = kprof_screen_open(error);
 	top.link = link;
 	top.screen = screen;
-	return screen && watch(&top, error);
+	done = screen && watch(&top, error);
+	g_clear_pointer(&top.latest, kprof_profile_free);
+	return done;
 }
 
 const struct kprof_command kprof_top_command = {
