@@ -94,20 +94,27 @@ static bool write_file(const struct kprof_profile *interval, unsigned int format
 	return writer && kprof_writer_checkpoint(writer, interval, true, error);
 }
 
+static bool write_with_leftover(const struct recorder *recorder, const struct kprof_profile *interval,
+				const char *path, GError **error)
+{
+	struct kprof_merger *merger kprof_auto(kprof_merger) = kprof_merger_new();
+
+	return kprof_merger_add(merger, recorder->leftover, error) &&
+	       kprof_merger_add(merger, interval, error) &&
+	       write_file(merger->sum, recorder->series->format, path, error);
+}
+
 /* If it fails, the mark stays where it is and the next file covers this interval too. */
 static bool save_interval(struct recorder *recorder, GError **error)
 {
 	struct kprof_profile *interval kprof_auto(kprof_profile) =
 		kprof_interval_new(recorder->profile, recorder->mark);
-	struct kprof_merger *merger kprof_auto(kprof_merger) = kprof_merger_new();
 	unsigned int format = recorder->series->format;
 	g_autofree char *path = kprof_spool_path(recorder->spool, extensions[format]);
 	uint64_t removed = recorder->spool->removed;
 
-	if (recorder->leftover && (!kprof_merger_add(merger, recorder->leftover, error) ||
-				   !kprof_merger_add(merger, interval, error)))
-		return false;
-	if (!write_file(recorder->leftover ? merger->sum : interval, format, path, error))
+	if (!(recorder->leftover ? write_with_leftover(recorder, interval, path, error) :
+				   write_file(interval, format, path, error)))
 		return false;
 	g_clear_pointer(&recorder->leftover, kprof_profile_free);
 	kprof_interval_mark(recorder->mark, recorder->profile);
