@@ -2,7 +2,7 @@
 /* The sampler's call chains, against the kernel's unwinder, known callers and perf. */
 #include <fcntl.h>
 
-#include "capture/kallsyms.h"
+#include "debug/kallsyms.h"
 #include "lib/chains.h"
 #include "lib/test.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-#include "capture/build_id.h"
+#include "debug/build_id.h"
 #include "debug/lines.h"
 #include "disassemble.h"
 #include "listing.h"

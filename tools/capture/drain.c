@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <sys/utsname.h>
 
-#include "build_id.h"
 #include "control.h"
+#include "debug/build_id.h"
 #include "drain.h"
 
 struct table_read {

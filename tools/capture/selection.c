@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* ftrace selects by name alone or by address, so MODULE:NAME is sent as addresses. */
-#include "kallsyms.h"
+#include "debug/kallsyms.h"
 #include "model/match.h"
 #include "selection.h"
 

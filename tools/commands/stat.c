@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <stdio.h>
 
-#include "report/counts.h"
+#include "counts.h"
 #include "util/quantity.h"
 #include "util/text.h"
 #include "workload.h"

@@ -3,7 +3,7 @@
 #include <gelf.h>
 #include <unistd.h>
 
-#include "capture/kallsyms.h"
+#include "kallsyms.h"
 #include "running.h"
 
 /* The size comes from a file, and no function comes near this. */
