@@ -89,4 +89,37 @@ TEST(the_most_cpus_are_read_unless_the_user_sets_a_lower_cap)
 			       "KPROF_MAX_MEMORY=all kprofctl report wide"));
 }
 
+TEST(many_groups_of_many_functions)
+{
+	struct kprof_profile *profile = new_profile(KPROF_ENGINE_EXACT);
+
+	for (unsigned int i = 0; i < 40000; i++) {
+		g_autofree char *name = g_strdup_printf("n%u", i);
+		uint32_t symbol = add_symbol(profile, "kernel", name);
+
+		if (i < 700)
+			add_path(kprof_profile_cpu(profile, 0), add_root(profile, 0, KPROF_PATH_TASK, name),
+				 KPROF_PATH_CALL, symbol, i, 1);
+	}
+	save(profile, "kprof.data");
+	EXPECT_STREQ("n0", text(run_json(CAPPED "report --group-by task --json"), "/groups/699/name"));
+}
+
+TEST(a_chain_through_many_images)
+{
+	struct kprof_profile *profile = new_profile(KPROF_ENGINE_EXACT);
+	uint32_t path = add_root(profile, 0, KPROF_PATH_TASK, "task");
+
+	for (unsigned int i = 0; i < 8000; i++) {
+		g_autofree char *image = g_strdup_printf("m%u", i);
+
+		path = add_path(kprof_profile_cpu(profile, 0), path, KPROF_PATH_CALL,
+				add_symbol(profile, image, "f"), 1, 1);
+	}
+	save(profile, "kprof.data");
+	EXPECT_TRUE(is_refused("by image needs more than", CAPPED "report --group-by image"));
+	EXPECT_TRUE(is_refused("by image needs more than", CAPPED "report --image absent"));
+	EXPECT_EXACTLY(1, number(run_json(CAPPED "report --json --image m7999"), "/selected_ns"));
+}
+
 TEST_HARNESS_MAIN

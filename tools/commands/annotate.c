@@ -4,6 +4,7 @@
 #include "model/match.h"
 #include "model/spots.h"
 #include "report/annotation.h"
+#include "report/print.h"
 #include "report/rows.h"
 #include "util/quantity.h"
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What several commands share. */
 #include "command.h"
+#include "report/print.h"
 #include "report/quality.h"
-#include "report/view.h"
 #include "util/phrases.h"
 
 #define HOTTEST_ROWS	20

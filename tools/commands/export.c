@@ -2,6 +2,7 @@
 #include "export/export.h"
 #include "input.h"
 #include "model/stacks.h"
+#include "report/print.h"
 #include "util/quantity.h"
 #include "util/text.h"
 

@@ -85,10 +85,12 @@ void kprof_filters_free(struct kprof_filters *filters)
 static bool refuse_filter(const char *path, const struct kprof_profile *profile,
 			  enum kprof_facet facet, const char *pattern, GError **error)
 {
-	g_autoptr(GPtrArray) parts = kprof_profile_split(profile, facet);
+	g_autoptr(GPtrArray) parts = kprof_profile_split(profile, facet, error);
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
 	g_autofree char *nearest = NULL;
 
+	if (!parts)
+		return false;
 	for (unsigned int i = 0; i < parts->len; i++)
 		g_ptr_array_add(names, ((struct kprof_part *)parts->pdata[i])->name);
 	nearest = kprof_nearest(pattern, names, 5);

@@ -5,9 +5,16 @@
 #include "report/alloc.h"
 #include "report/columns.h"
 #include "report/gprof.h"
+#include "report/print.h"
 #include "util/quantity.h"
 
 #define DEFAULT_BRANCH_PERCENT 0.5
+
+static const struct kprof_view *const views[] = {
+	&kprof_flat_view, &kprof_images_view, &kprof_graph_view, &kprof_fractal_view,
+	&kprof_chains_view, &kprof_gprof_view, &kprof_latency_view, &kprof_samples_view,
+	&kprof_alloc_view,
+};
 
 static const char *const sort_keys[] = { "self", "total", "calls", "name", "image", "address", NULL };
 static const char *const orders[] = { "caller", "callee", NULL };
@@ -20,6 +27,16 @@ struct request {
 	gboolean json, reverse;
 	struct kprof_search search;
 };
+
+static const struct kprof_view *find_view(const char *name, GError **error)
+{
+	const char *names[G_N_ELEMENTS(views) + 1] = { NULL };
+	unsigned int index = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(views); i++)
+		names[i] = views[i]->name;
+	return kprof_parse_choice("--view", name, names, &index, error) ? views[index] : NULL;
+}
 
 static bool is_given(const GOptionEntry *option)
 {
@@ -84,7 +101,7 @@ static const struct kprof_view *parse(struct kprof_invocation *invocation, struc
 		request->view = g_strdup(kprof_alloc_view.name);
 	if (!request->view && (request->focus || request->order || request->depth))
 		request->view = g_strdup(kprof_graph_view.name);
-	view = kprof_view_find(request->view, error);
+	view = find_view(request->view, error);
 	for (const GOptionEntry *option = of_some_views; view && option->long_name; option++) {
 		if (is_given(option) && !takes(view, option->long_name)) {
 			(void)kprof_fail_usage(error, "--view %s does not take --%s", view->name,
@@ -129,7 +146,6 @@ static bool resolve(struct request *request, const struct kprof_view *view,
 	report->excluded = request->excluded;
 	report->letters = request->format;
 	report->unit = request->units ? kprof_gprof_units[unit] : NULL;
-	report->grouped = request->group_by;
 	report->group_by = facet;
 	branches->from_callee = order;
 	branches->relative = view == &kprof_fractal_view;
@@ -163,13 +179,14 @@ static bool run_report(struct kprof_invocation *invocation, GError **error)
 	const struct kprof_view *view = parse(invocation, &request, error);
 	struct kprof_input *input kprof_auto(kprof_input) = NULL;
 	struct kprof_images *files kprof_auto(kprof_images) = NULL;
+	g_autoptr(GPtrArray) parts = NULL;
 
 	if (!view || !resolve(&request, view, &report, error) ||
 	    !kprof_filters_resolve(filters, error))
 		return false;
 	input = kprof_input_read(request.input, filters, view->needs_samples, error);
 	if (!input || (view->check && !view->check(input->profile, error)) ||
-	    (report.grouped && !kprof_facet_check(input->profile, report.group_by, error)) ||
+	    (request.group_by && !kprof_facet_check(input->profile, report.group_by, error)) ||
 	    !kprof_model_find_metric(input->model, request.event, &report.metric, error) ||
 	    !kprof_match_check(request.functions, input->model, error) ||
 	    !kprof_match_check(request.focus, input->model, error))
@@ -177,11 +194,17 @@ static bool run_report(struct kprof_invocation *invocation, GError **error)
 	files = kprof_images_new(input->profile, &request.search, error);
 	if (!files)
 		return false;
+	if (request.group_by) {
+		parts = kprof_profile_split(input->model->profile, report.group_by, error);
+		if (!parts)
+			return false;
+	}
 
 	report.model = input->model;
 	report.unfiltered = input->unfiltered;
 	report.images = filters->patterns[KPROF_FACET_IMAGE];
 	report.files = files;
+	report.parts = parts;
 	(request.json ? kprof_view_print_json : kprof_view_print)(view, &report);
 	return kprof_input_was_whole(input, error);
 }

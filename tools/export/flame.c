@@ -8,6 +8,7 @@
 #include "model/labels.h"
 #include "model/match.h"
 #include "model/stacks.h"
+#include "report/print.h"
 #include "sink.h"
 #include "util/tokens.h"
 

@@ -23,10 +23,14 @@ bool kprof_budget_init(struct kprof_budget *budget, GError **error)
 				    &budget->max_bytes, error);
 }
 
+static uint64_t max_expanded_bytes(const struct kprof_budget *budget)
+{
+	return budget->is_chosen ? UINT64_MAX : FREE_BYTES + MAX_EXPANSION * budget->file_bytes;
+}
+
 static bool expands_too_far(const struct kprof_budget *budget)
 {
-	return !budget->is_chosen && MAX(budget->spent_bytes, budget->unpacked_bytes) >
-				     FREE_BYTES + MAX_EXPANSION * budget->file_bytes;
+	return MAX(budget->spent_bytes, budget->unpacked_bytes) > max_expanded_bytes(budget);
 }
 
 bool kprof_budget_spend(struct kprof_budget *budget, uint64_t bytes)
@@ -40,6 +44,11 @@ bool kprof_budget_unpack(struct kprof_budget *budget, uint64_t packed_bytes, uin
 	budget->file_bytes += packed_bytes;
 	budget->unpacked_bytes += bytes;
 	return !expands_too_far(budget);
+}
+
+uint64_t kprof_budget_left(const struct kprof_budget *budget)
+{
+	return MIN(budget->max_bytes, max_expanded_bytes(budget)) - budget->spent_bytes;
 }
 
 bool kprof_budget_check(const struct kprof_budget *budget, const char *path, GError **error)

@@ -19,7 +19,9 @@ bool kprof_budget_init(struct kprof_budget *budget, GError **error);
 /* These return false once the file has asked for too much. Ask before allocating. */
 bool kprof_budget_unpack(struct kprof_budget *budget, uint64_t packed_bytes, uint64_t bytes);
 bool kprof_budget_spend(struct kprof_budget *budget, uint64_t bytes);
-/* Fails, with the reason, if it has. */
+/* What could still be spent, of a budget that has been kept to. */
+uint64_t kprof_budget_left(const struct kprof_budget *budget);
+/* Fails, with the reason, if the file has asked for too much. */
 bool kprof_budget_check(const struct kprof_budget *budget, const char *path, GError **error);
 
 #endif

@@ -133,7 +133,10 @@ static struct kprof_profile *read_profile(struct reader *reader, uint64_t limit,
 	bool valid = read_chunks(reader, decoder, limit, error);
 
 	kprof_progress_set("working");
-	return valid ? g_steal_pointer(&profile) : NULL;
+	if (!valid)
+		return NULL;
+	profile->spare_bytes = kprof_budget_left(&reader->budget);
+	return g_steal_pointer(&profile);
 }
 
 struct kprof_profile *kprof_profile_read(const char *path, bool keep_samples, GError **error)

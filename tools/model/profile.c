@@ -21,6 +21,7 @@ struct kprof_profile *kprof_profile_new(void)
 
 	profile->kernel_release = "";
 	profile->host = "";
+	profile->spare_bytes = UINT64_MAX;
 	profile->symbols = g_array_new(FALSE, FALSE, sizeof(struct kprof_symbol));
 	profile->cpus = g_ptr_array_new_null_terminated(0, free_cpu, TRUE);
 	profile->build_ids = g_hash_table_new(g_str_hash, g_str_equal);

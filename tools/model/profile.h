@@ -60,6 +60,7 @@ struct kprof_profile {
 	const char *host;
 	bool unfinished;	/* its recorder never wrote the last checkpoint */
 	bool is_part;		/* of another profile, and so without its timeline */
+	uint64_t spare_bytes;	/* what the reader's limits leave for copies of the tables */
 	GArray *symbols;	/* struct kprof_symbol; the first stands for all unknown code */
 	GPtrArray *cpus;	/* struct kprof_cpu_profile, by rising number */
 	GHashTable *build_ids;	/* image -> hex digits */

@@ -3,6 +3,11 @@
 #include "split.h"
 #include "util/text.h"
 
+/* With their empty tables, and for a part with its model. */
+#define PART_BYTES	4096
+#define CPU_BYTES	1024
+#define PATH_BYTES	(sizeof(struct kprof_path_row) + sizeof(struct kprof_weight_row))
+
 const char *const kprof_facet_names[] = { "image", "task", "cpu", "context", NULL };
 /* In the order of the kinds of root. */
 const char *const kprof_context_names[] = {
@@ -15,6 +20,7 @@ struct splitter {
 	char *const *patterns;	/* if set, all that match go to the first part */
 	GPtrArray *parts;
 	GHashTable *part_of_name;
+	uint64_t spent_bytes;
 };
 
 /* Parts are numbered from 1, and 0 is none. */
@@ -36,12 +42,19 @@ static void free_part(void *data)
 	g_free(part);
 }
 
+/* Each part has its own copy of the callers, so n images in one chain cost the square of n. */
+static bool is_over_budget(const struct splitter *splitter)
+{
+	return !splitter->patterns && splitter->spent_bytes > splitter->whole->spare_bytes;
+}
+
 static uint32_t add_part(struct splitter *splitter, const char *name)
 {
 	struct kprof_part *part = g_new(struct kprof_part, 1);
 
 	*part = (struct kprof_part){ g_strdup(name), kprof_profile_new_like(splitter->whole) };
 	g_ptr_array_add(splitter->parts, part);
+	splitter->spent_bytes += PART_BYTES;
 	return splitter->parts->len;
 }
 
@@ -82,7 +95,7 @@ static char *name_of_root(enum kprof_facet facet, const struct kprof_cpu_profile
 static void assign_parts(struct splitter *splitter, const struct kprof_cpu_profile *cpu,
 			 struct placement *places)
 {
-	for (uint32_t id = 1; id < cpu->paths->len; id++) {
+	for (uint32_t id = 1; id < cpu->paths->len && !is_over_budget(splitter); id++) {
 		const struct kprof_path_row *path = kprof_cpu_path(cpu, id);
 
 		if (splitter->facet == KPROF_FACET_IMAGE && kprof_path_has_code(path)) {
@@ -146,11 +159,18 @@ static void split_cpu(struct splitter *splitter, const struct kprof_cpu_profile 
 		places[id].next = first[places[id].part];
 		first[places[id].part] = id;
 	}
-	for (uint32_t part = 1; part <= splitter->parts->len; part++)
-		if (first[part])
-			copy_part(cpu, places, first[part], cpu_of_part(splitter, part, cpu));
+	for (uint32_t part = 1; part <= splitter->parts->len && !is_over_budget(splitter); part++) {
+		struct kprof_cpu_profile *to;
 
-	for (unsigned int i = 0; i < cpu->samples->len; i++) {
+		if (!first[part])
+			continue;
+		to = cpu_of_part(splitter, part, cpu);
+		copy_part(cpu, places, first[part], to);
+		splitter->spent_bytes += CPU_BYTES + to->paths->len * PATH_BYTES;
+	}
+
+	splitter->spent_bytes += cpu->samples->len * sizeof(struct kprof_sample_row);
+	for (unsigned int i = 0; i < cpu->samples->len && !is_over_budget(splitter); i++) {
 		struct kprof_sample_row sample =
 			g_array_index(cpu->samples, struct kprof_sample_row, i);
 		const struct placement *place = &places[sample.path];
@@ -161,25 +181,36 @@ static void split_cpu(struct splitter *splitter, const struct kprof_cpu_profile 
 	}
 }
 
+/* NULL if it is over budget. */
 static GPtrArray *split(const struct kprof_profile *profile, enum kprof_facet facet,
 			char *const *patterns)
 {
 	g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	struct splitter splitter = {
-		profile, facet, patterns, g_ptr_array_new_with_free_func(free_part), names
-	};
+	g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(free_part);
+	struct splitter splitter = { profile, facet, patterns, parts, names, 0 };
 
 	if (patterns)
 		add_part(&splitter, "");
-	kprof_for_each_cpu(cpu, profile)
+	kprof_for_each_cpu(cpu, profile) {
 		split_cpu(&splitter, cpu);
-	return splitter.parts;
+		if (is_over_budget(&splitter))
+			return NULL;
+	}
+	return g_steal_pointer(&parts);
 }
 
-GPtrArray *kprof_profile_split(const struct kprof_profile *profile, enum kprof_facet facet)
+GPtrArray *kprof_profile_split(const struct kprof_profile *profile, enum kprof_facet facet,
+			       GError **error)
 {
 	GPtrArray *parts = split(profile, facet, NULL);
 
+	if (!parts) {
+		g_autofree char *spare = kprof_text_bytes(profile->spare_bytes);
+
+		(void)kprof_fail(error, "splitting the profile by %s needs more than the %s of memory that are left for it; KPROF_MAX_MEMORY sets that limit",
+				 kprof_facet_names[facet], spare);
+		return NULL;
+	}
 	for (unsigned int i = parts->len; i--;)
 		if (!((struct kprof_part *)parts->pdata[i])->profile->cpus->len)
 			g_ptr_array_remove_index(parts, i);

@@ -23,8 +23,9 @@ struct kprof_part {
 	struct kprof_profile *profile;
 };
 
-/* One struct kprof_part for each value of @facet that has any weight. */
-GPtrArray *kprof_profile_split(const struct kprof_profile *profile, enum kprof_facet facet);
+/* One struct kprof_part for each value of @facet that has any weight. Fails past spare_bytes. */
+GPtrArray *kprof_profile_split(const struct kprof_profile *profile, enum kprof_facet facet,
+			       GError **error);
 /* The paths whose value of @facet matches one of @patterns. */
 struct kprof_profile *kprof_profile_select(const struct kprof_profile *profile,
 					   enum kprof_facet facet, char *const *patterns);

@@ -121,7 +121,7 @@ static void print_sheet(const struct sheet *sheet, const struct kprof_row *row)
 	fprintf(out, "\n# %s:%s: %s self, %s total; %s of the kernel (%s)\n", row->image, row->name,
 		PHRASE(kprof_view_weight(sheet->metric, bin->self)),
 		PHRASE(kprof_view_weight(sheet->metric, bin->total)),
-		PERCENT(sheet->whole, kprof_histogram_whole(kprof_ranked(sheet->report))),
+		PERCENT(sheet->whole, kprof_ranked_whole(sheet->report)),
 		sheet->metric->name);
 	if (sheet->of_calls)
 		fputs("# these are its calls; record with -e to see where its self time goes\n", out);

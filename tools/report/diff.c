@@ -3,6 +3,7 @@
 
 #include "diff.h"
 #include "model/match.h"
+#include "print.h"
 #include "rows.h"
 #include "util/grid.h"
 #include "util/json_build.h"
@@ -41,7 +42,7 @@ static bool has_calls(const struct kprof_report *reports)
 
 static double whole_of(const struct kprof_report *report)
 {
-	return kprof_metric_scale(metric_of(report), kprof_histogram_whole(kprof_ranked(report)));
+	return kprof_metric_scale(metric_of(report), kprof_ranked_whole(report));
 }
 
 /* Another build has other addresses and other clones, so only image and base name carry over. */

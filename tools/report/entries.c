@@ -74,7 +74,7 @@ static void add_function(struct kprof_entries *entries, const struct kprof_repor
 static void number(struct kprof_entries *entries, const struct kprof_report *report,
 		   struct kprof_entry **cycles)
 {
-	double whole = kprof_histogram_whole(kprof_ranked(report));
+	double whole = kprof_ranked_whole(report);
 	uint32_t cycle_count = 0;
 	uint64_t shown = 0;
 

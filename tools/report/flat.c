@@ -86,7 +86,7 @@ static void print_flat(const struct kprof_report *report)
 		print_rows(report, rows, true);
 	if (hidden)
 		fprintf(report->out, "# and %s more functions\n", COUNT(hidden));
-	if (report->letters || report->grouped)
+	if (report->letters || report->parts)
 		return;
 	if (kprof_profile_is_alloc(report->model->profile)) {
 		fputs("# 'kprofctl report --view alloc' shows peaks, lifetimes and leaks\n", report->out);
@@ -138,13 +138,16 @@ static void add_row(struct json_object *object, const struct kprof_model *model,
 	}
 }
 
-void kprof_flat_add_functions(const struct kprof_report *report, struct json_object *root)
+void kprof_flat_add_view(const struct kprof_view *view, const struct kprof_report *report,
+			 struct json_object *root)
 {
 	struct json_object *functions = kprof_json_array(root, "functions");
 	g_autoptr(GArray) rows = kprof_function_rows(report);
 
 	kprof_for_each_row(row, rows)
 		add_row(kprof_json_object(functions, NULL), report->model, row, true);
+	if (view->add_json)
+		view->add_json(report, root);
 }
 
 static void add_flat_json(const struct kprof_report *report, struct json_object *root)

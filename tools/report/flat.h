@@ -4,7 +4,8 @@
 
 #include "view.h"
 
-/* Adds "functions", which the JSON of every view has. */
-void kprof_flat_add_functions(const struct kprof_report *report, struct json_object *root);
+/* Adds "functions", which the JSON of every view has, and then the view's own keys. */
+void kprof_flat_add_view(const struct kprof_view *view, const struct kprof_report *report,
+			 struct json_object *root);
 
 #endif

@@ -43,7 +43,7 @@ static struct page page_of(const struct kprof_report *report, const struct kprof
 	const struct kprof_metric *metric = &kprof_ranked(report)->metric;
 	struct page page = {
 		report, metric, entries, report->out, metric->event == KPROF_EXACT_TIME,
-		kprof_histogram_whole(kprof_ranked(report)), 1, 0, unit_of(report), 1, 1,
+		kprof_ranked_whole(report), 1, 0, unit_of(report), 1, 1,
 		g_string_new(NULL),
 	};
 

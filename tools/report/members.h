@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* Members of the objects in a streamed JSON array. It does not need the model of a group. */
+/* Members of the objects in a streamed JSON array. */
 #ifndef KPROF_MEMBERS_H
 #define KPROF_MEMBERS_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* A report is a common header and one view of the model, as text or JSON. */
+/* What a report is asked to show, and what all of its views share. */
 #ifndef KPROF_VIEW_H
 #define KPROF_VIEW_H
 
@@ -41,7 +41,7 @@ struct kprof_report {
 	const char *source;	/* a source tree */
 
 	const struct kprof_model *unfiltered;	/* if @model is a part of it */
-	bool grouped;
+	const GPtrArray *parts;			/* struct kprof_part, to show one by one */
 	enum kprof_facet group_by;
 };
 
@@ -60,12 +60,6 @@ extern const struct kprof_view kprof_flat_view, kprof_images_view, kprof_graph_v
 	kprof_fractal_view, kprof_chains_view, kprof_gprof_view, kprof_latency_view,
 	kprof_samples_view, kprof_alloc_view;
 
-const struct kprof_view *kprof_view_find(const char *name, GError **error);
-void kprof_view_print_header(const struct kprof_report *report);
-struct json_object *kprof_view_header_json(const struct kprof_report *report);
-void kprof_view_print(const struct kprof_view *view, const struct kprof_report *report);
-void kprof_view_print_json(const struct kprof_view *view, const struct kprof_report *report);
-
 /* A weight in the unit of its metric. */
 char *kprof_view_weight(const struct kprof_metric *metric, double weight);
 /* Adds KEY_ns if the metric is time, and else KEY. */
@@ -77,6 +71,12 @@ void kprof_view_add_name(struct json_object *object, const struct kprof_model *m
 static inline const struct kprof_histogram *kprof_ranked(const struct kprof_report *report)
 {
 	return &report->model->histograms[report->metric];
+}
+
+/* The report's 100%. */
+static inline double kprof_ranked_whole(const struct kprof_report *report)
+{
+	return kprof_histogram_whole(kprof_ranked(report));
 }
 
 #endif

@@ -52,12 +52,19 @@ static inline void kprof_json_real(struct json_object *parent, const char *key, 
 	kprof_json_add(parent, key, json_object_new_double_s(value, digits));
 }
 
-/* Prints @root as one line, and frees it. */
+/* Prints @object, and frees it. */
+static inline void kprof_json_print(struct json_object *object, FILE *out)
+{
+	fputs(json_object_to_json_string_ext(object, JSON_C_TO_STRING_SPACED |
+						     JSON_C_TO_STRING_NOSLASHESCAPE), out);
+	json_object_put(object);
+}
+
+/* The same, as a line of its own. */
 static inline void kprof_json_finish(struct json_object *root, FILE *out)
 {
-	fprintf(out, "%s\n", json_object_to_json_string_ext(root, JSON_C_TO_STRING_SPACED |
-								  JSON_C_TO_STRING_NOSLASHESCAPE));
-	json_object_put(root);
+	kprof_json_print(root, out);
+	fputc('\n', out);
 }
 
 #endif
