@@ -64,9 +64,7 @@ static bool run_annotate(struct kprof_invocation *invocation, GError **error)
 	if (!files)
 		return false;
 
-	report.model = input->model;
-	report.unfiltered = input->unfiltered;
-	report.images = filters->patterns[KPROF_FACET_IMAGE];
+	kprof_input_attach(input, &report);
 	report.functions = functions;
 	report.files = files;
 	report.source = source;

@@ -23,13 +23,6 @@ static bool choose_metrics(struct kprof_report *old, struct kprof_report *new, c
 			  metric->name, kprof_ranked(new)->metric.name);
 }
 
-static struct kprof_report report_on(const struct kprof_input *input, struct kprof_report report)
-{
-	report.model = input->model;
-	report.unfiltered = input->unfiltered;
-	return report;
-}
-
 static bool run_diff(struct kprof_invocation *invocation, GError **error)
 {
 	struct kprof_filters *filters kprof_auto(kprof_filters) =
@@ -70,9 +63,10 @@ static bool run_diff(struct kprof_invocation *invocation, GError **error)
 		return false;
 
 	common.functions = functions;
-	common.images = filters->patterns[KPROF_FACET_IMAGE];
-	reports[0] = report_on(old, common);
-	reports[1] = report_on(new, common);
+	for (int side = 0; side < 2; side++) {
+		reports[side] = common;
+		kprof_input_attach(side ? new : old, &reports[side]);
+	}
 	if (!choose_metrics(&reports[0], &reports[1], event, error))
 		return false;
 	if (!flame)

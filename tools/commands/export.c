@@ -24,13 +24,12 @@ static const struct kprof_exporter *find_exporter(const char *name, GError **err
 static bool write_out(const struct kprof_exporter *exporter, const struct kprof_input *input,
 		      const char *weight, const char *output, GError **error)
 {
-	struct kprof_report report = {
-		.model = input->model, .unfiltered = input->unfiltered, .out = stderr,
-	};
+	struct kprof_report report = { .out = stderr };
 	unsigned int column;
 
 	if (!kprof_stacks_find_column(input->model, weight, &column, error))
 		return false;
+	kprof_input_attach(input, &report);
 	report.metric = column / 2;
 	if (!(exporter->write ? exporter->write(input->model, output, error) :
 				exporter->write_column(&report, column, output, error)))

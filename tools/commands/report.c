@@ -200,9 +200,7 @@ static bool run_report(struct kprof_invocation *invocation, GError **error)
 			return false;
 	}
 
-	report.model = input->model;
-	report.unfiltered = input->unfiltered;
-	report.images = filters->patterns[KPROF_FACET_IMAGE];
+	kprof_input_attach(input, &report);
 	report.files = files;
 	report.parts = parts;
 	(request.json ? kprof_view_print_json : kprof_view_print)(view, &report);
