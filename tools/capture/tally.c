@@ -19,11 +19,6 @@ struct kprof_tally {
 	GArray *counters;
 };
 
-static bool has_bit(const uint32_t *mask, unsigned int cpu)
-{
-	return mask[cpu / 32] >> cpu % 32 & 1;
-}
-
 static bool choose_cpus(struct kprof_tally *tally, const struct kprof_scope *scope, GError **error)
 {
 	uint32_t online[KPROF_MAX_CPUS / 32] = { 0 };
@@ -35,7 +30,8 @@ static bool choose_cpus(struct kprof_tally *tally, const struct kprof_scope *sco
 	for (unsigned int id = 0; id < KPROF_MAX_CPUS; id++) {
 		struct kprof_cpu_tally cpu = { .cpu = id };
 
-		if (has_bit(online, id) && (!scope->cpus_text || has_bit(scope->cpus, id)))
+		if (kprof_mask_has_cpu(online, id) &&
+		    (!scope->cpus_text || kprof_mask_has_cpu(scope->cpus, id)))
 			g_array_append_val(tally->cpus, cpu);
 	}
 	return tally->cpus->len ||

@@ -57,10 +57,7 @@ void kprof_counts_print(const struct kprof_counts *counts)
 
 	printf("# %s, ending at %.3f s\n", TIME((double)counts->duration_ns),
 	       (double)counts->end_ns / 1e9);
-	kprof_grid_column(grid, "COUNT", KPROF_RIGHT);
-	kprof_grid_column(grid, "PER SECOND", KPROF_RIGHT);
-	kprof_grid_column(grid, "RUNNING", KPROF_RIGHT);
-	kprof_grid_column(grid, "CPU", KPROF_RIGHT);
+	kprof_grid_columns(grid, KPROF_RIGHT, "COUNT", "PER SECOND", "RUNNING", "CPU", NULL);
 	kprof_grid_column(grid, "EVENT", KPROF_LEFT);
 	for (unsigned int i = 0; i < rows->len; i++) {
 		const struct row *row = &g_array_index(rows, struct row, i);
@@ -100,6 +97,5 @@ void kprof_counts_print_json(const struct kprof_counts *counts)
 		kprof_json_count(object, "enabled_ns", row->reading.enabled_ns);
 		kprof_json_count(object, "running_ns", row->reading.running_ns);
 	}
-	puts(json_object_to_json_string(root));
-	json_object_put(root);
+	kprof_json_finish(root, stdout);
 }

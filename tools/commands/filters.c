@@ -32,7 +32,7 @@ static bool spell_out_cpus(char ***patterns, GError **error)
 		if (!kprof_parse_cpus("--cpu", *range, mask, error))
 			return false;
 	for (unsigned int cpu = 0; cpu < KPROF_MAX_CPUS; cpu++) {
-		if (mask[cpu / 32] >> cpu % 32 & 1) {
+		if (kprof_mask_has_cpu(mask, cpu)) {
 			g_autofree char *number = g_strdup_printf("%u", cpu);
 
 			g_strv_builder_add(numbers, number);

@@ -34,9 +34,7 @@ static bool run_list(struct kprof_invocation *invocation, GError **error)
 
 	events = kprof_events_known();
 	grid = kprof_grid_new();
-	kprof_grid_column(grid, "EVENT", KPROF_LEFT);
-	kprof_grid_column(grid, "KIND", KPROF_LEFT);
-	kprof_grid_column(grid, "COUNTS", KPROF_LEFT);
+	kprof_grid_columns(grid, KPROF_LEFT, "EVENT", "KIND", "COUNTS", NULL);
 	for (unsigned int i = 0; i < events->len; i++) {
 		const struct kprof_known_event *known = &g_array_index(events, typeof(*known), i);
 

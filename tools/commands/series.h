@@ -3,7 +3,6 @@
 #ifndef KPROF_SERIES_H
 #define KPROF_SERIES_H
 
-#include "capture/link.h"
 #include "capture/settings.h"
 #include "workload.h"
 

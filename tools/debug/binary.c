@@ -7,6 +7,7 @@
 #include <zstd.h>
 
 #include "binary.h"
+#include "util/text.h"
 
 static const Dwfl_Callbacks callbacks = {
 	.find_debuginfo = dwfl_standard_find_debuginfo,
@@ -44,8 +45,7 @@ static int open_zstd(const char *path)
 static struct kprof_binary *open_descriptor(const char *path, int fd, GError **error)
 {
 	struct kprof_binary *binary kprof_auto(kprof_binary) = g_new0(struct kprof_binary, 1);
-	const unsigned char *bits;
-	GString *digits;
+	const unsigned char *bits = NULL;
 	GElf_Addr unused;
 	int length;
 
@@ -59,11 +59,8 @@ static struct kprof_binary *open_descriptor(const char *path, int fd, GError **e
 	}
 	dwfl_report_end(binary->session, NULL, NULL);
 
-	digits = g_string_new(NULL);
 	length = dwfl_module_build_id(binary->module, &bits, &unused);
-	for (int i = 0; i < length; i++)
-		g_string_append_printf(digits, "%02x", bits[i]);
-	binary->build_id = g_string_free(digits, FALSE);
+	binary->build_id = kprof_text_hex(bits, MAX(length, 0));
 	return g_steal_pointer(&binary);
 }
 

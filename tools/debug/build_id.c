@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <elf.h>
-#include <glib.h>
 
 #include "build_id.h"
+#include "util/text.h"
 
 static size_t padded(size_t size)
 {
@@ -15,21 +15,18 @@ char *kprof_build_id_of_loaded(const char *image)
 	g_autofree char *path = strcmp(image, "kernel") ?
 		g_strdup_printf("/sys/module/%s/notes/.note.gnu.build-id", image) :
 		g_strdup("/sys/kernel/notes");
-	GString *digits = g_string_new(NULL);
 	g_autofree char *notes = NULL;
 	size_t size = 0;
 
 	g_file_get_contents(path, &notes, &size, NULL);
-	for (size_t next = 0; !digits->len && next + sizeof(Elf64_Nhdr) <= size;) {
+	for (size_t next = 0; next + sizeof(Elf64_Nhdr) <= size;) {
 		const Elf64_Nhdr *note = (const Elf64_Nhdr *)(notes + next);
 		size_t name = next + sizeof(*note), content = name + padded(note->n_namesz);
 
 		next = content + padded(note->n_descsz);
-		if (next > size || note->n_type != NT_GNU_BUILD_ID ||
-		    note->n_namesz != sizeof(ELF_NOTE_GNU) || strcmp(notes + name, ELF_NOTE_GNU) != 0)
-			continue;
-		for (size_t i = 0; i < note->n_descsz; i++)
-			g_string_append_printf(digits, "%02x", (unsigned char)notes[content + i]);
+		if (next <= size && note->n_type == NT_GNU_BUILD_ID &&
+		    note->n_namesz == sizeof(ELF_NOTE_GNU) && !strcmp(notes + name, ELF_NOTE_GNU))
+			return kprof_text_hex(notes + content, note->n_descsz);
 	}
-	return g_string_free(digits, FALSE);
+	return g_strdup("");
 }

@@ -172,8 +172,7 @@ GArray *kprof_branches_new(const struct kprof_model *model, unsigned int metric,
 	g_autofree uint32_t *sibling_of = g_new0(uint32_t, tree->function_count);
 	GArray *branches = g_array_new(FALSE, FALSE, sizeof(struct kprof_branch));
 	struct grower grower = {
-		options, model->functions, tree,
-		model->histograms[metric].domains[KPROF_DOMAIN_KERNEL].self,
+		options, model->functions, tree, kprof_histogram_whole(&model->histograms[metric]),
 		siblings, sibling_of, pending,
 	};
 

@@ -37,8 +37,7 @@ static enum kprof_domain domain_of_self(const struct builder *builder,
 	if (node->inherited != KPROF_DOMAIN_KERNEL)
 		return node->inherited;
 	if (path->kind == KPROF_PATH_SAMPLE)
-		return !path->code.symbol && path->code.offset == KPROF_OFFSET_OUTSIDE ?
-			       KPROF_DOMAIN_USER : KPROF_DOMAIN_KERNEL;
+		return kprof_sample_is_outside(path) ? KPROF_DOMAIN_USER : KPROF_DOMAIN_KERNEL;
 	if (kprof_path_has_code(path))
 		return runs_guest(kprof_function(builder->functions, node->function)) ?
 			       KPROF_DOMAIN_GUEST : KPROF_DOMAIN_KERNEL;

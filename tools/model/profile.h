@@ -141,4 +141,10 @@ static inline bool kprof_path_has_code(const struct kprof_path_row *path)
 	return path->kind >= KPROF_PATH_CALL;
 }
 
+/* A sample that was taken in user mode or a guest. */
+static inline bool kprof_sample_is_outside(const struct kprof_path_row *sample)
+{
+	return !sample->code.symbol && sample->code.offset == KPROF_OFFSET_OUTSIDE;
+}
+
 #endif

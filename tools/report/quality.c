@@ -102,7 +102,8 @@ char *kprof_quality_line(const struct kprof_profile *profile)
 		g_string_append_printf(line, "; %s %s samples (%s achieved) = %s kept + %s lost",
 				       COUNT(event->produced), profile->event_names[i],
 				       RATE(kprof_quality_achieved_hz(&counts, i)),
-				       COUNT(kprof_event_kept(event)), COUNT(event->lost));
+				       COUNT(event->produced - event->lost - event->in_hook),
+				       COUNT(event->lost));
 		if (kprof_profile_is_exact(profile))
 			g_string_append_printf(line, " + %s in the hook", COUNT(event->in_hook));
 	}

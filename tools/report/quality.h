@@ -16,9 +16,4 @@ double kprof_quality_achieved_hz(const struct kprof_cpu_row *counts, unsigned in
 /* The capture's notes, and those that come from looking at its paths. */
 GPtrArray *kprof_quality_notes(const struct kprof_model *model);
 
-static inline uint64_t kprof_event_kept(const struct kprof_event_counts *counts)
-{
-	return counts->produced - counts->lost - counts->in_hook;
-}
-
 #endif

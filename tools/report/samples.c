@@ -32,7 +32,7 @@ static void describe(GString *text, details_fn *format, const struct kprof_model
 		     const struct kprof_cpu_profile *cpu, uint32_t id)
 {
 	const struct kprof_path_row *leaf = kprof_cpu_path(cpu, id), *path;
-	bool outside = !leaf->code.symbol && leaf->code.offset == KPROF_OFFSET_OUTSIDE;
+	bool outside = kprof_sample_is_outside(leaf);
 	const char *event = model->profile->event_names[leaf->event];
 	g_autoptr(GPtrArray) stack = g_ptr_array_new();
 	g_autofree char *task = NULL, *pc = NULL;

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 #include "quality.h"
 #include "summary.h"
-#include "util/json_build.h"
 #include "util/grid.h"
+#include "util/json_build.h"
 #include "util/text.h"
 
 static const struct {

@@ -27,4 +27,9 @@ bool kprof_parse_cpus(const char *option, const char *text, uint32_t *mask, GErr
 /* Splits the values of a repeated option at commas, in place. *@values may be NULL. */
 bool kprof_parse_list(const char *option, char ***values, unsigned int max_count, GError **error);
 
+static inline bool kprof_mask_has_cpu(const uint32_t *mask, unsigned int cpu)
+{
+	return mask[cpu / 32] >> cpu % 32 & 1;
+}
+
 #endif

@@ -27,6 +27,15 @@ char *kprof_text_escape(const char *bytes, size_t max_length)
 	return g_string_free(text, FALSE);
 }
 
+char *kprof_text_hex(const void *bytes, size_t size)
+{
+	GString *digits = g_string_new(NULL);
+
+	for (size_t i = 0; i < size; i++)
+		g_string_append_printf(digits, "%02x", ((const uint8_t *)bytes)[i]);
+	return g_string_free(digits, FALSE);
+}
+
 /* With commas in every locale, so that scripts see one form. */
 char *kprof_text_count(uint64_t count)
 {

@@ -12,6 +12,7 @@ static inline double kprof_percent(double part, double whole)
 }
 
 char *kprof_text_escape(const char *bytes, size_t max_length);
+char *kprof_text_hex(const void *bytes, size_t size);
 char *kprof_text_count(uint64_t count);
 char *kprof_text_bytes(uint64_t bytes);
 char *kprof_text_offset(int64_t offset);
