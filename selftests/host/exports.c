@@ -159,7 +159,7 @@ TEST(dhat_has_each_site)
 	EXPECT_EQ(g_strv_length((char **)awkward_names), g_strv_length((char **)elements(dhat, "/pps")));
 	EXPECT_EXACTLY(3000, number(dhat, "/pps/2/tb"));
 	EXPECT_CONTAINS(awkward_names[0], text(dhat, "/ftbl/1"));
-	EXPECT_CONTAINS(" 2.9 KiB ", run("LC_ALL=C kprofctl diff kprof.data kprof.data | sed 's/\\xc2\\xa0/ /g'"));
+	EXPECT_CONTAINS(" 2.9 KiB ", run("kprofctl diff kprof.data kprof.data"));
 
 	save(noisy_profile(0, 10), "kprof.data");
 	EXPECT_TRUE(is_refused("no allocations", "kprofctl export --to dhat -o -"));

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The pprof export, decoded again. selftests/consumers gives it to pprof itself. */
-#include "export/export.h"
 #include "lib/awkward.h"
 #include "lib/test.h"
 #include "pprof.pb-c.h"

@@ -157,6 +157,14 @@ TEST(rows_are_filtered_sorted_and_grouped)
 	EXPECT_TRUE(is_refused("does not take --depth", "kprofctl report --view flat --depth 2"));
 }
 
+TEST(each_group_has_the_keys_of_its_view)
+{
+	save_example(KPROF_ENGINE_EXACT);
+	EXPECT_STREQ("2 write 450|0 read 400|",
+		     listed("--view graph --group-by cpu", "/groups",
+			    "/name /branches/1/name /branches/1/total_ns"));
+}
+
 TEST(gprof_gives_callers_their_measured_time)
 {
 	struct kprof_profile *profile = new_profile(KPROF_ENGINE_EXACT);
