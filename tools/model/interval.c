@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "fields.h"
 #include "interval.h"
 #include "metric.h"
 
@@ -10,11 +11,6 @@ struct cutter {
 	unsigned int level_count;
 };
 
-static const char *keep_text(const struct cutter *cutter, const char *text)
-{
-	return g_string_chunk_insert_const(cutter->interval->strings, text);
-}
-
 static void keep_symbol(const struct cutter *cutter, struct kprof_location *location)
 {
 	uint32_t *copy = &cutter->symbols[location->symbol];
@@ -23,13 +19,9 @@ static void keep_symbol(const struct cutter *cutter, struct kprof_location *loca
 		struct kprof_symbol symbol = *kprof_profile_symbol(cutter->whole, location->symbol);
 		const char *build_id = g_hash_table_lookup(cutter->whole->build_ids, symbol.image);
 
-		symbol.name = keep_text(cutter, symbol.name);
-		symbol.image = keep_text(cutter, symbol.image);
 		if (build_id)
-			g_hash_table_insert(cutter->interval->build_ids, (char *)symbol.image,
-					    (char *)keep_text(cutter, build_id));
-		*copy = cutter->interval->symbols->len;
-		g_array_append_val(cutter->interval->symbols, symbol);
+			kprof_profile_set_build_id(cutter->interval, symbol.image, build_id);
+		*copy = kprof_profile_copy_symbol(cutter->interval, symbol);
 	}
 	location->symbol = *copy;
 }
@@ -83,44 +75,15 @@ static void cut_paths(const struct cutter *cutter, const struct kprof_cpu_profil
 	}
 }
 
-/* Errors, memory and the calibration stay, and so does the account of what is live. */
-static struct kprof_cpu_row counts_since(struct kprof_cpu_row row, const struct kprof_cpu_row *mark)
-{
-	row.active_ns -= mark->active_ns;
-	row.cut -= mark->cut;
-	row.ring_dropped = 0;
-	row.calls.entries -= mark->calls.entries;
-	row.calls.returns -= mark->calls.returns;
-	row.calls.open -= mark->calls.open;
-	row.calls.missed -= mark->calls.missed;
-	row.calls.kernel_cycles -= mark->calls.kernel_cycles;
-	row.calls.slow_cycles -= mark->calls.slow_cycles;
-	row.unwinds.slow -= mark->unwinds.slow;
-	row.unwinds.checked -= mark->unwinds.checked;
-	row.unwinds.mismatched -= mark->unwinds.mismatched;
-	for (unsigned int i = 0; i < KPROF_MAX_EVENTS; i++) {
-		row.events[i].produced -= mark->events[i].produced;
-		row.events[i].lost -= mark->events[i].lost;
-		row.events[i].in_hook -= mark->events[i].in_hook;
-		row.events[i].throttled -= mark->events[i].throttled;
-		row.events[i].counted -= mark->events[i].counted;
-		row.events[i].enabled_ns -= mark->events[i].enabled_ns;
-		row.events[i].running_ns -= mark->events[i].running_ns;
-	}
-	return row;
-}
-
 static void describe(const struct cutter *cutter, const struct kprof_profile *mark)
 {
 	struct kprof_profile *interval = cutter->interval;
 
-	interval->capture = cutter->whole->capture;
+	kprof_profile_copy_capture(interval, cutter->whole);
 	interval->capture.start_ns += mark->capture.duration_ns;
 	interval->capture.duration_ns -= mark->capture.duration_ns;
-	interval->host = keep_text(cutter, cutter->whole->host);
-	interval->kernel_release = keep_text(cutter, cutter->whole->kernel_release);
-	for (unsigned int i = 0; i < interval->capture.event_count; i++)
-		interval->event_names[i] = keep_text(cutter, cutter->whole->event_names[i]);
+	interval->host = kprof_profile_keep(interval, cutter->whole->host);
+	interval->kernel_release = kprof_profile_keep(interval, cutter->whole->kernel_release);
 }
 
 struct kprof_profile *kprof_interval_new(const struct kprof_profile *whole,
@@ -138,7 +101,9 @@ struct kprof_profile *kprof_interval_new(const struct kprof_profile *whole,
 		struct kprof_cpu_profile *cut = kprof_profile_cpu(cutter.interval, cpu->counts.cpu);
 
 		cut_paths(&cutter, cpu, before, cut);
-		cut->counts = counts_since(cpu->counts, &before->counts);
+		cut->counts = cpu->counts;
+		kprof_counts_subtract(&cut->counts, &before->counts);
+		cut->counts.ring_dropped = 0;
 		cut->counts.paths = cut->paths->len;
 	}
 	return cutter.interval;

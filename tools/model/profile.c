@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
+#include "fields.h"
 #include "profile.h"
 #include "util/text.h"
 
@@ -20,6 +21,7 @@ struct kprof_profile *kprof_profile_new(void)
 
 	profile->kernel_release = "";
 	profile->host = "";
+	profile->spare_bytes = UINT64_MAX;
 	profile->symbols = g_array_new(FALSE, FALSE, sizeof(struct kprof_symbol));
 	profile->cpus = g_ptr_array_new_null_terminated(0, free_cpu, TRUE);
 	profile->build_ids = g_hash_table_new(g_str_hash, g_str_equal);
@@ -87,58 +89,32 @@ const char *kprof_profile_text(struct kprof_profile *profile, const char *bytes,
 {
 	g_autofree char *text = kprof_text_escape(bytes, max_length);
 
+	return kprof_profile_keep(profile, text);
+}
+
+const char *kprof_profile_keep(struct kprof_profile *profile, const char *text)
+{
 	return g_string_chunk_insert_const(profile->strings, text);
 }
 
-static void add_event_counts(struct kprof_event_counts *sum, const struct kprof_event_counts *more)
+uint32_t kprof_profile_copy_symbol(struct kprof_profile *profile, struct kprof_symbol symbol)
 {
-	sum->produced += more->produced;
-	sum->lost += more->lost;
-	sum->in_hook += more->in_hook;
-	sum->throttled += more->throttled;
-	sum->counted += more->counted;
-	sum->enabled_ns += more->enabled_ns;
-	sum->running_ns += more->running_ns;
-	sum->error = MAX(sum->error, more->error);
+	symbol.name = kprof_profile_keep(profile, symbol.name);
+	symbol.image = kprof_profile_keep(profile, symbol.image);
+	return g_array_append_val(profile->symbols, symbol)->len - 1;
 }
 
-static void add_alloc_counts(struct kprof_alloc_counts *sum, const struct kprof_alloc_counts *more)
+void kprof_profile_copy_capture(struct kprof_profile *profile, const struct kprof_profile *from)
 {
-	sum->allocations += more->allocations;
-	sum->frees += more->frees;
-	sum->untracked += more->untracked;
-	sum->missed += more->missed;
-	sum->unseen_frees += more->unseen_frees;
-	sum->slow_unwinds += more->slow_unwinds;
-	sum->peak_ns = MAX(sum->peak_ns, more->peak_ns);
+	profile->capture = from->capture;
+	for (unsigned int i = 0; i < from->capture.event_count; i++)
+		profile->event_names[i] = kprof_profile_keep(profile, from->event_names[i]);
 }
 
-void kprof_counts_add(struct kprof_cpu_row *sum, const struct kprof_cpu_row *more)
+void kprof_profile_set_build_id(struct kprof_profile *profile, const char *image, const char *digits)
 {
-	const struct kprof_call_counts *calls = &more->calls;
-
-	sum->error = MAX(sum->error, more->error);
-	sum->active_ns += more->active_ns;
-	sum->memory_bytes += more->memory_bytes;
-	sum->paths += more->paths;
-	sum->cut += more->cut;
-	sum->ring_dropped += more->ring_dropped;
-	sum->calls.entries += calls->entries;
-	sum->calls.returns += calls->returns;
-	/* A file can hold any number, and only unsigned ones may wrap. */
-	sum->calls.open = (int64_t)((uint64_t)sum->calls.open + calls->open);
-	sum->calls.missed += calls->missed;
-	sum->calls.kernel_cycles = (int64_t)((uint64_t)sum->calls.kernel_cycles + calls->kernel_cycles);
-	sum->calls.slow_cycles += calls->slow_cycles;
-	sum->calls.cost_cycles += calls->cost_cycles;
-	sum->calls.off_timeline += calls->off_timeline;
-	sum->calls.spread_cycles = MAX(sum->calls.spread_cycles, calls->spread_cycles);
-	add_alloc_counts(&sum->allocs, &more->allocs);
-	sum->unwinds.slow += more->unwinds.slow;
-	sum->unwinds.checked += more->unwinds.checked;
-	sum->unwinds.mismatched += more->unwinds.mismatched;
-	for (unsigned int i = 0; i < KPROF_MAX_EVENTS; i++)
-		add_event_counts(&sum->events[i], &more->events[i]);
+	g_hash_table_insert(profile->build_ids, (char *)kprof_profile_keep(profile, image),
+			    (char *)kprof_profile_keep(profile, digits));
 }
 
 struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile)

@@ -60,6 +60,7 @@ struct kprof_profile {
 	const char *host;
 	bool unfinished;	/* its recorder never wrote the last checkpoint */
 	bool is_part;		/* of another profile, and so without its timeline */
+	uint64_t spare_bytes;	/* what the reader's limits leave for copies of the tables */
 	GArray *symbols;	/* struct kprof_symbol; the first stands for all unknown code */
 	GPtrArray *cpus;	/* struct kprof_cpu_profile, by rising number */
 	GHashTable *build_ids;	/* image -> hex digits */
@@ -72,14 +73,22 @@ struct kprof_profile *kprof_profile_new_like(const struct kprof_profile *whole);
 void kprof_profile_free(struct kprof_profile *profile);
 KPROF_DEFINE_AUTO(kprof_profile);
 
-/* Both return something that the profile owns, and add it if it is new. */
+/* These return something that the profile owns, and add it if it is new. */
 struct kprof_cpu_profile *kprof_profile_cpu(struct kprof_profile *profile, uint32_t id);
 const char *kprof_profile_text(struct kprof_profile *profile, const char *bytes, size_t max_length);
+/* For text that is printable already, as that of another profile is. */
+const char *kprof_profile_keep(struct kprof_profile *profile, const char *text);
+
+/* Appends a symbol of another profile, and returns its number in this one. */
+uint32_t kprof_profile_copy_symbol(struct kprof_profile *profile, struct kprof_symbol symbol);
+/* Copies the capture's description, with the names of its events. */
+void kprof_profile_copy_capture(struct kprof_profile *profile, const struct kprof_profile *from);
+/* Both must be printable. */
+void kprof_profile_set_build_id(struct kprof_profile *profile, const char *image, const char *digits);
 
 /* Appends a path that has no weight yet, and returns it. */
 uint32_t kprof_cpu_add_path(struct kprof_cpu_profile *cpu, const struct kprof_path_row *path);
 
-void kprof_counts_add(struct kprof_cpu_row *sum, const struct kprof_cpu_row *more);
 /* The sum over all CPUs, except that the calibration is the mean and its spread the widest. */
 struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile);
 
@@ -130,6 +139,12 @@ static inline bool kprof_path_has_task_name(const struct kprof_path_row *path)
 static inline bool kprof_path_has_code(const struct kprof_path_row *path)
 {
 	return path->kind >= KPROF_PATH_CALL;
+}
+
+/* A sample that was taken in user mode or a guest. */
+static inline bool kprof_sample_is_outside(const struct kprof_path_row *sample)
+{
+	return !sample->code.symbol && sample->code.offset == KPROF_OFFSET_OUTSIDE;
 }
 
 #endif

@@ -7,6 +7,8 @@
 #include <json_object.h>
 #include <stdio.h>
 
+#include "tokens.h"
+
 static inline struct json_object *kprof_json_add(struct json_object *parent, const char *key,
 						 struct json_object *value)
 {
@@ -39,7 +41,7 @@ static inline void kprof_json_count(struct json_object *parent, const char *key,
 
 static inline void kprof_json_rounded(struct json_object *parent, const char *key, double value)
 {
-	kprof_json_count(parent, key, (uint64_t)CLAMP(value + 0.5, 0, 0x1p63));
+	kprof_json_count(parent, key, kprof_round(value));
 }
 
 static inline void kprof_json_real(struct json_object *parent, const char *key, double value)
@@ -50,12 +52,19 @@ static inline void kprof_json_real(struct json_object *parent, const char *key, 
 	kprof_json_add(parent, key, json_object_new_double_s(value, digits));
 }
 
-/* Prints @root as one line, and frees it. */
+/* Prints @object, and frees it. */
+static inline void kprof_json_print(struct json_object *object, FILE *out)
+{
+	fputs(json_object_to_json_string_ext(object, JSON_C_TO_STRING_SPACED |
+						     JSON_C_TO_STRING_NOSLASHESCAPE), out);
+	json_object_put(object);
+}
+
+/* The same, as a line of its own. */
 static inline void kprof_json_finish(struct json_object *root, FILE *out)
 {
-	fprintf(out, "%s\n", json_object_to_json_string_ext(root, JSON_C_TO_STRING_SPACED |
-								  JSON_C_TO_STRING_NOSLASHESCAPE));
-	json_object_put(root);
+	kprof_json_print(root, out);
+	fputc('\n', out);
 }
 
 #endif
