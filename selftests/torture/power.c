@@ -30,14 +30,14 @@ static bool outlasts(const struct engine *engine, void (*fall_asleep)(void))
 	struct json_object *report;
 	double most_ns;
 
-	start_everywhere(engine);
+	start(engine->options);
 	repeat_in_background(work_lightly);
 	move_to_cpu(0);
 	do_known_work(50);
 	fall_asleep();
 	do_known_work(50);
 	end_background();
-	report = stop_everywhere(engine);
+	report = stop_and_report();
 
 	/* The duration leaves out the sleep. */
 	most_ns = 2 * number(report, "/duration_ns");
