@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sampler on the timer, against the fixture's known split. */
-#include <linux/bpf.h>
-#include <sys/syscall.h>
-
+#include "lib/bpf.h"
 #include "lib/test.h"
 
 /* Within so many standard deviations of a binomial. */
@@ -136,38 +134,16 @@ TEST(the_timer_backs_off_before_it_takes_half_the_cpu)
 	EXPECT_NEAR(took_ns, number(function(report, "fixture_recurse"), "/total_ns"), took_ns / 20);
 }
 
-/* Loads a program of 3,000 additions, runs it @times times and unloads it. */
-static void run_bpf_program(const char *name, unsigned int times)
-{
-	static struct bpf_insn code[3002] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K } };
-	union bpf_attr load = { .prog_type = BPF_PROG_TYPE_SOCKET_FILTER }, test = { 0 };
-	char packet[64] = { 0 };
-
-	for (size_t i = 1; i < G_N_ELEMENTS(code); i++)
-		code[i] = (struct bpf_insn){ .code = BPF_ALU64 | BPF_ADD, .imm = 1 };
-	code[G_N_ELEMENTS(code) - 1] = (struct bpf_insn){ .code = BPF_JMP | BPF_EXIT };
-	load.insns = (uintptr_t)code;
-	load.insn_cnt = G_N_ELEMENTS(code);
-	load.license = (uintptr_t)"GPL";
-	g_strlcpy(load.prog_name, name, sizeof(load.prog_name));
-
-	test.test.prog_fd = syscall(SYS_bpf, BPF_PROG_LOAD, &load, sizeof(load));
-	test.test.data_in = (uintptr_t)packet;
-	test.test.data_size_in = sizeof(packet);
-	test.test.repeat = times;
-	if (syscall(SYS_bpf, BPF_PROG_TEST_RUN, &test, sizeof(test)))
-		fail("cannot run a BPF program: %s", g_strerror(errno));
-	close((int)test.test.prog_fd);
-	usleep(300000);
-}
-
 TEST(bpf_programs_that_came_and_went_keep_their_names)
 {
 	struct json_object *report;
 
 	start("-e timer --hz 2k");
-	run_bpf_program("first", 100000);
-	run_bpf_program("second", 50000);
+	run_fleeting_bpf("first", 300000);
+	/* Until the kernel has freed it, so that the second can take its address. */
+	usleep(300000);
+	run_fleeting_bpf("second", 150000);
+	usleep(300000);
 	report = stop_and_report();
 
 	EXPECT_STREQ("bpf", text(report, "/functions/0/image"));

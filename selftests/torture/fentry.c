@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <linux/btf.h>
 
-#include "support/bpf.h"
+#include "lib/bpf.h"
 #include "support/each_engine.h"
 #include "support/neighbour.h"
 

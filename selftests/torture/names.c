@@ -2,7 +2,7 @@
 /* BPF programs that take each other's place faster than anybody could poll. */
 #include <sys/prctl.h>
 
-#include "support/bpf.h"
+#include "lib/bpf.h"
 #include "lib/test.h"
 #include "support/torture.h"
 

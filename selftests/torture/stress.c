@@ -2,7 +2,7 @@
 /* Each engine on two CPUs, amid everything that could upset it. */
 #include <sched.h>
 
-#include "support/bpf.h"
+#include "lib/bpf.h"
 #include "support/each_engine.h"
 
 static void stress_kernel(void)

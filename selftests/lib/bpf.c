@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "bpf.h"
-#include "torture.h"
+#include "support.h"
 
 int call_bpf(enum bpf_cmd command, union bpf_attr *attr)
 {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef TORTURE_BPF_H
-#define TORTURE_BPF_H
+#ifndef LIB_BPF_H
+#define LIB_BPF_H
 
 #include <linux/bpf.h>
 
