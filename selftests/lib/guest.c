@@ -29,6 +29,17 @@ struct json_object *stop_and_report(void)
 	return report;
 }
 
+pid_t start_recording(const char *options)
+{
+	pid_t recorder;
+
+	load_kprof();
+	unlink("kprof.data");
+	recorder = run_in_background("kprofctl record %s >/dev/null 2>&1", options);
+	wait_until("test -e kprof.data");
+	return recorder;
+}
+
 void set_second_cpu(bool online)
 {
 	write_file("/sys/devices/system/cpu/cpu1/online", online ? "1" : "0");

@@ -69,6 +69,8 @@ double now_ns(void);
 void load_kprof(void);		/* or, if it is loaded, discards its capture */
 void start(const char *options);
 struct json_object *stop_and_report(void);
+/* Runs 'record' in the background, and returns once kprof.data has its first checkpoint. */
+pid_t start_recording(const char *options);
 /*
  * For a capture of all functions on two CPUs. QEMU can stall for good if both
  * run while that many ftrace sites are patched, so the second is offline meanwhile.

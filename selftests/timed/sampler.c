@@ -97,15 +97,12 @@ TEST(a_sample_has_pc_chain_task_and_time)
 
 TEST(record_keeps_up_with_100_khz)
 {
+	pid_t recorder = start_recording("-e timer --hz 100k");
 	struct json_object *report;
-	pid_t recorder;
 
-	load_kprof();
-	recorder = run_in_background("kprofctl record -e timer --hz 100k -o fast.data >/dev/null 2>&1");
-	wait_until("test -e fast.data");
 	fixture(FIXTURE_SPLIT, 20000);
 	ASSERT_EQ(0, finish(recorder, SIGINT));
-	report = run_json("kprofctl report --json fast.data");
+	report = run_json("kprofctl report --json");
 
 	/* The first second is idle, whose chain must be as quick as any other. */
 	EXPECT_LT(number(report, "/unwinds/slow"), number(report, "/samples") / 20);
@@ -113,7 +110,7 @@ TEST(record_keeps_up_with_100_khz)
 	EXPECT_GT(number(report, "/samples"), 300000);
 	EXPECT_NEAR(100000, number(report, "/events/0/achieved_hz"), 3000);
 	EXPECT_EXACTLY(0, number(report, "/lost") + number(report, "/timestamps_dropped"));
-	EXPECT_LT(strtod(run("stat -c %%s fast.data"), NULL), 12 * number(report, "/samples"));
+	EXPECT_LT(strtod(run("stat -c %%s kprof.data"), NULL), 12 * number(report, "/samples"));
 }
 
 /* 256 frames take longer to store than half of 10 us. */

@@ -85,12 +85,9 @@ TEST(a_full_ring_costs_slices_and_no_totals)
 
 TEST(record_keeps_more_calls_than_the_ring_holds)
 {
+	pid_t recorder = start_recording("--timeline --only 'fixture_*' --buffer 2M");
 	struct json_object *report;
-	pid_t recorder;
 
-	load_kprof();
-	recorder = run_in_background("kprofctl record --timeline --only 'fixture_*' --buffer 2M >log 2>&1");
-	wait_until("grep -q until log");
 	fixture(FIXTURE_TAIL_CALLS, 200000);
 	ASSERT_EQ(0, finish(recorder, SIGINT));
 	report = run_json("kprofctl report --json");
