@@ -23,12 +23,20 @@ static struct json_object *site(struct json_object *report, const char *name)
 	return found;
 }
 
-static const char *figures(struct json_object *report, const char *name)
+/* Each line of @table has a site's innermost function, and then its FIGURES. */
+static bool has_sites(struct json_object *report, const char *table)
 {
-	struct json_object *one = keep(json_object_new_array());
+	g_auto(GStrv) lines = g_strsplit(table, "\n", -1);
+	struct json_object *sites = keep(json_object_new_array());
+	const char *found;
+	bool right = true;
 
-	json_object_array_add(one, site(report, name));
-	return table_of(one, "", FIGURES);
+	for (char **line = lines; *line; line++)
+		json_object_array_add(sites, site(report, keep(g_strndup(*line, strcspn(*line, " ")))));
+	found = table_of(sites, "", "/stack/0 " FIGURES);
+	for (char **line = lines; *line; line++)
+		right &= contains(found, keep(g_strconcat(*line, "|", NULL)));
+	return right;
 }
 
 static const char *winner(const char *key)
@@ -50,11 +58,12 @@ TEST(each_key_has_its_own_winner)
 	EXPECT_STREQ("alloc", text(stop_and_report(), "/engine"));
 	report = report_sites("");
 
-	EXPECT_STREQ("2000000 2 2000000 2 0 0 2|", figures(report, "alloc_large"));
-	EXPECT_STREQ("4000000 1000 4000 1 0 0 1000|", figures(report, "alloc_churn"));
-	EXPECT_STREQ("48000 2000 48000 2000 0 0 2000|", figures(report, "alloc_crowd"));
-	EXPECT_STREQ("25000 5000 5 1 0 0 5000|", figures(report, "alloc_tiny"));
-	EXPECT_STREQ("800000 20000 800000 20000 800000 20000 0|", figures(report, "alloc_held"));
+	EXPECT_TRUE(has_sites(report,
+			      "alloc_large 2000000 2 2000000 2 0 0 2\n"
+			      "alloc_churn 4000000 1000 4000 1 0 0 1000\n"
+			      "alloc_crowd 48000 2000 48000 2000 0 0 2000\n"
+			      "alloc_tiny 25000 5000 5 1 0 0 5000\n"
+			      "alloc_held 800000 20000 800000 20000 800000 20000 0"));
 	large = site(report, "alloc_large");
 	EXPECT_EXACTLY(2 << 20, number(large, "/tot_bytes_granted"));
 	EXPECT_NEAR(3.5e6, number(large, "/avg_lifetime_ns"), 0.6e6);
@@ -100,15 +109,16 @@ TEST(each_kind_counts_once_and_every_free_is_seen)
 	run("kprofctl dump >/dev/null");
 	report = run_json("kprofctl report --view alloc --json --depth 1");
 
-	EXPECT_STREQ("200 1 200 1 200 1 0|", figures(report, "alloc_cache"));
-	EXPECT_STREQ("60000 300 60000 300 60000 300 0|", figures(report, "alloc_slab_bulk"));
-	EXPECT_STREQ("100000 1 100000 1 100000 1 0|", figures(report, "alloc_big_kmalloc"));
-	EXPECT_STREQ("1000001 1 1000001 1 1000001 1 0|", figures(report, "alloc_vmalloc"));
-	EXPECT_STREQ("5000000 1 5000000 1 5000000 1 0|", figures(report, "alloc_kvmalloc"));
-	EXPECT_STREQ("3000 1 3000 1 500 1 0|", figures(report, "alloc_krealloc"));
-	EXPECT_STREQ("16384 1 16384 1 16384 1 0|", figures(report, "alloc_pages_2"));
-	EXPECT_STREQ("32768 1 32768 1 20480 1 0|", figures(report, "alloc_exact"));
-	EXPECT_STREQ("155648 38 155648 38 155648 38 0|", figures(report, "alloc_page_bulk"));
+	EXPECT_TRUE(has_sites(report,
+			      "alloc_cache 200 1 200 1 200 1 0\n"
+			      "alloc_slab_bulk 60000 300 60000 300 60000 300 0\n"
+			      "alloc_big_kmalloc 100000 1 100000 1 100000 1 0\n"
+			      "alloc_vmalloc 1000001 1 1000001 1 1000001 1 0\n"
+			      "alloc_kvmalloc 5000000 1 5000000 1 5000000 1 0\n"
+			      "alloc_krealloc 3000 1 3000 1 500 1 0\n"
+			      "alloc_pages_2 16384 1 16384 1 16384 1 0\n"
+			      "alloc_exact 32768 1 32768 1 20480 1 0\n"
+			      "alloc_page_bulk 155648 38 155648 38 155648 38 0"));
 	EXPECT_EXACTLY(1, number(site(report, "alloc_kvmalloc"), "/vmalloc_blocks"));
 	EXPECT_EXACTLY(38, number(site(report, "alloc_page_bulk"), "/page_blocks"));
 	/* So nothing else was billed to the fixture: no pages behind slab or vmalloc. */
@@ -119,11 +129,12 @@ TEST(each_kind_counts_once_and_every_free_is_seen)
 	allocate(PATTERN_EACH_KIND, 1);
 	stop_and_report();
 	report = report_sites("--depth 1");
-	EXPECT_STREQ("50000 500 50000 500 0 0 500|", figures(report, "alloc_for_hardirq"));
-	EXPECT_STREQ("50000 500 50000 500 0 0 500|", figures(report, "alloc_for_softirq"));
-	EXPECT_STREQ("50000 500 50000 500 0 0 500|", figures(report, "alloc_for_rcu"));
-	EXPECT_STREQ("50000 500 50000 500 0 0 500|", figures(report, "alloc_for_bulk_free"));
-	EXPECT_STREQ("32768 1 32768 1 0 0 1|", figures(report, "alloc_exact"));
+	EXPECT_TRUE(has_sites(report,
+			      "alloc_for_hardirq 50000 500 50000 500 0 0 500\n"
+			      "alloc_for_softirq 50000 500 50000 500 0 0 500\n"
+			      "alloc_for_rcu 50000 500 50000 500 0 0 500\n"
+			      "alloc_for_bulk_free 50000 500 50000 500 0 0 500\n"
+			      "alloc_exact 32768 1 32768 1 0 0 1"));
 	EXPECT_EXACTLY(0, live_bytes_under("kprof_allocations:*"));
 	EXPECT_EXACTLY(0, number(report, "/allocs/unseen_frees"));
 }

@@ -90,20 +90,27 @@ static uint64_t highest_address(const char *path)
 	return highest;
 }
 
+static bool has_only_page_offsets(const char *path)
+{
+	uint64_t highest = highest_address(path);
+
+	return highest > 0 && highest < 4096;
+}
+
 TEST(perfmon_may_sample_but_sees_no_addresses)
 {
 	load_kprof();
 	run(WITH_PERFMON "kprofctl start");
 	fixture(FIXTURE_SPLIT, 100);
 	EXPECT_CONTAINS("fixture_share_60", run(WITH_PERFMON "kprofctl dump -o $TMPDIR/perfmon.data"));
-	EXPECT_NEAR(2048, highest_address("/run/tmp/perfmon.data"), 2047);
+	EXPECT_TRUE(has_only_page_offsets("/run/tmp/perfmon.data"));
 
 	run("kprofctl dump");
 	EXPECT_GT(highest_address("kprof.data"), 1ULL << 63);
 	write_file("/proc/sys/kernel/kptr_restrict", "2");
 	run("kprofctl dump");
 	write_file("/proc/sys/kernel/kptr_restrict", "0");
-	EXPECT_NEAR(2048, highest_address("kprof.data"), 2047);
+	EXPECT_TRUE(has_only_page_offsets("kprof.data"));
 }
 
 TEST_HARNESS_MAIN

@@ -10,8 +10,7 @@ static bool mostly_take(const GArray *slices, double cpu_ns, double tolerance)
 
 	for (unsigned int i = 0; i < slices->len; i++)
 		near += fabs(slice_at(slices, i)->cpu_ns - cpu_ns) <= tolerance;
-	return near > slices->len * 0.8 ||
-	       is_near("the last call", slice_at(slices, slices->len - 1)->cpu_ns, cpu_ns, -1);
+	return is_near("the share of calls that take so long", (double)near / slices->len, 1, 0.2);
 }
 
 static bool lies_within(const struct kprof_slice *inner, const struct kprof_slice *outer)

@@ -26,6 +26,16 @@ static bool shows(const char *pattern)
 	return comes_to_show(pattern, FIXTURE_SPLIT, 0);
 }
 
+static bool quits_on(const char *key)
+{
+	bool ended;
+
+	run("tmux send-keys %s", key);
+	ended = shows("^ended with 0");
+	run("tmux kill-server");
+	return ended;
+}
+
 TEST(follows_the_workload_and_cleans_up)
 {
 	load_kprof();
@@ -43,9 +53,8 @@ TEST(follows_the_workload_and_cleans_up)
 	run("tmux resize-window -x 120 -y 200");
 	EXPECT_TRUE(shows("fixture_share_60"));
 
-	run("tmux send-keys q");
-	EXPECT_TRUE(shows("^ended with 0"));
-	EXPECT_STREQ("no capture\n", run("tmux kill-server; kprofctl status"));
+	EXPECT_TRUE(quits_on("q"));
+	EXPECT_STREQ("no capture\n", run("kprofctl status"));
 }
 
 TEST(watches_an_exact_capture_and_leaves_it_running)
@@ -56,9 +65,8 @@ TEST(watches_an_exact_capture_and_leaves_it_running)
 	ASSERT_TRUE(shows("^exact engine at 10 MHz"));
 	run("tmux send-keys a");
 	EXPECT_TRUE(shows(" 77 +100 us +100 us +kprof_fixture +fixture_100000"));
-	run("tmux send-keys C-c");
-	EXPECT_TRUE(shows("^ended with 0"));
-	EXPECT_CONTAINS("running", run("tmux kill-server; kprofctl status"));
+	EXPECT_TRUE(quits_on("C-c"));
+	EXPECT_CONTAINS("running", run("kprofctl status"));
 }
 
 TEST_HARNESS_MAIN
