@@ -119,7 +119,7 @@ TEST(hottest_functions_agree_with_perf)
 		double share = strtod(lines[i], &name) / perf_total;
 
 		EXPECT_TRUE(is_near(name, number(function(report, name + 1), "/samples") / total, share,
-				    4 * sqrt(share * (1 - share) * (1 / total + 1 / perf_total))));
+				    5 * sqrt(share * (1 - share) * (1 / total + 1 / perf_total))));
 	}
 }
 

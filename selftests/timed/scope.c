@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* -p and --cgroup, under each engine. */
 #include <pthread.h>
+#include <sys/wait.h>
 
 #include "lib/test.h"
 
@@ -37,6 +38,7 @@ TEST(a_process_with_its_threads_and_later_children)
 			raise(SIGSTOP);
 			_exit((int)fixture(FIXTURE_LADDER, 100));
 		}
+		ASSERT_EQ(earlier_child, waitpid(earlier_child, NULL, WUNTRACED));
 		start(keep(g_strdup_printf("%s -p %d", engines[i], getpid())));
 		EXPECT_EQ(0, finish(earlier_child, SIGCONT));
 		fixture(FIXTURE_SPLIT, 100);
