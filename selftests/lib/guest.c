@@ -2,6 +2,7 @@
 /* Working the real module and the fixture. */
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -19,14 +20,18 @@ void start(const char *options)
 	run("kprofctl start %s", options);
 }
 
-struct json_object *stop_and_report(void)
+static struct json_object *balanced_report(const char *command)
 {
-	struct json_object *report =
-		run_json("kprofctl stop && kprofctl dump >/dev/null && kprofctl report --json");
+	struct json_object *report = run_json("%s", command);
 
 	if (!is_accounted_for(report))
 		fail("the report's counts do not add up");
 	return report;
+}
+
+struct json_object *stop_and_report(void)
+{
+	return balanced_report("kprofctl stop && kprofctl dump >/dev/null && kprofctl report --json");
 }
 
 pid_t start_recording(const char *options)
@@ -38,6 +43,15 @@ pid_t start_recording(const char *options)
 	recorder = run_in_background("kprofctl record %s >/dev/null 2>&1", options);
 	wait_until("test -e kprof.data");
 	return recorder;
+}
+
+struct json_object *finish_recording(pid_t recorder)
+{
+	int status = finish(recorder, SIGINT);
+
+	if (status)
+		fail("record ended with %d", status);
+	return balanced_report("kprofctl report --json");
 }
 
 void set_second_cpu(bool online)

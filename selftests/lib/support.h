@@ -71,6 +71,8 @@ void start(const char *options);
 struct json_object *stop_and_report(void);
 /* Runs 'record' in the background, and returns once kprof.data has its first checkpoint. */
 pid_t start_recording(const char *options);
+/* Ends it as Ctrl-C does, and returns the report. */
+struct json_object *finish_recording(pid_t recorder);
 /*
  * For a capture of all functions on two CPUs. QEMU can stall for good if both
  * run while that many ftrace sites are patched, so the second is offline meanwhile.

@@ -24,8 +24,7 @@ TEST(record_ends_cleanly_on_sigint_and_stops_on_sigkill)
 {
 	struct json_object *report;
 
-	EXPECT_EQ(0, finish(start_recording(""), SIGINT));
-	EXPECT_STREQ("true", text(run_json("kprofctl report --json"), "/complete"));
+	EXPECT_STREQ("true", text(finish_recording(start_recording("")), "/complete"));
 
 	finish(start_recording(""), SIGKILL);
 	EXPECT_CONTAINS("stopped", run("kprofctl status"));

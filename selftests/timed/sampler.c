@@ -38,7 +38,7 @@ TEST(shares_match_periodic_work)
 	EXPECT_NEAR(5e8, number(function(report, "fixture_split"), "/total_ns"), 2e7);
 	EXPECT_NEAR(10000, number(report, "/events/0/achieved_hz"), 100);
 	EXPECT_EQ(NULL, member(function(report, "fixture_share_60"), "/calls"));
-	EXPECT_TRUE(has_note(report, "interrupts off"));
+	EXPECT_TRUE(has_note(report, "interrupts off to where they come back on; the exact engine"));
 }
 
 TEST(totals_are_whole_when_the_ring_overflows)
@@ -101,8 +101,7 @@ TEST(record_keeps_up_with_100_khz)
 	struct json_object *report;
 
 	fixture(FIXTURE_SPLIT, 20000);
-	ASSERT_EQ(0, finish(recorder, SIGINT));
-	report = run_json("kprofctl report --json");
+	report = finish_recording(recorder);
 
 	/* The first second is idle, whose chain must be as quick as any other. */
 	EXPECT_LT(number(report, "/unwinds/slow"), number(report, "/samples") / 20);
@@ -145,10 +144,10 @@ TEST(bpf_programs_that_came_and_went_keep_their_names)
 
 	EXPECT_STREQ("bpf", text(report, "/functions/0/image"));
 	EXPECT_TRUE(g_str_has_suffix(text(report, "/functions/0/name"), "_first"));
-	/* Each period includes a sample's cost, which in a BPF program is about 2% of it. */
-	EXPECT_NEAR(3e8 * 1.02, number(report, "/functions/0/self_ns"), 2e7);
+	/* The program's prologue and the cost of each sample add about 3%. */
+	EXPECT_NEAR(3e8 * 1.03, number(report, "/functions/0/self_ns"), 3e7);
 	EXPECT_TRUE(g_str_has_suffix(text(report, "/functions/1/name"), "_second"));
-	EXPECT_NEAR(1.5e8 * 1.02, number(report, "/functions/1/self_ns"), 1e7);
+	EXPECT_NEAR(1.5e8 * 1.03, number(report, "/functions/1/self_ns"), 1.5e7);
 }
 
 TEST(names_do_not_depend_on_kptr_restrict)

@@ -88,8 +88,7 @@ TEST(record_keeps_more_calls_than_the_ring_holds)
 	struct json_object *report;
 
 	fixture(FIXTURE_TAIL_CALLS, 200000);
-	ASSERT_EQ(0, finish(recorder, SIGINT));
-	report = run_json("kprofctl report --json");
+	report = finish_recording(recorder);
 
 	EXPECT_EXACTLY(0, number(report, "/calls/off_timeline"));
 	EXPECT_EQ(200000, slices_of("fixture_tail_b")->len);
