@@ -69,6 +69,7 @@ TEST(throttling_is_shown)
 	write_file(limit, "5000");
 	fixture(FIXTURE_SPLIT, 1000);
 	report = stop_and_report();
+	EXPECT_STREQ("5000\n", run("cat %s", limit));
 	write_file(limit, "100000");
 
 	EXPECT_GT(number(report, "/events/0/throttled"), 10);

@@ -57,6 +57,8 @@ TEST(chains_past_the_depth_limit_share_a_marked_root)
 	EXPECT_NEAR(ns / 1e6, number(report, "/events/0/truncated"), 30);
 	EXPECT_TRUE(has_note(report, "incomplete call chains"));
 	EXPECT_NEAR(ns, number(function(report, "fixture_recurse"), "/total_ns"), ns / 10);
+	EXPECT_STREQ("[truncated]\n",
+		     run("kprofctl export --to folded -o - | grep -v fixture_run_timed | grep fixture_recurse | cut -d';' -f2 | uniq"));
 }
 
 /* Uneven, or perf's fixed period would lock onto it. */

@@ -37,6 +37,19 @@ TEST(counts_are_exact)
 	EXPECT_STREQ("kernel", text(function(report, "schedule"), "/image"));
 }
 
+/* The names agree in the eight bytes that make a root's key, and each level has the same key. */
+TEST(paths_that_look_alike_stay_apart)
+{
+	start("--hz 10M --only fixture_recurse");
+	for (int i = 0; i < 20; i++)
+		finish(fixture_in_child(keep(g_strdup_printf("lookalike%d", i)), FIXTURE_RECURSE, 50), 0);
+	stop_and_report();
+
+	/* So many paths, with so many calls each. */
+	EXPECT_STREQ("1000 1\n",
+		     squeezed(run("kprofctl export --to folded -e calls -o - | sed 's/.* //' | uniq -c")));
+}
+
 TEST(calls_past_the_shadow_stack_are_counted_as_missed)
 {
 	struct json_object *report;
