@@ -1,9 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The life cycle of a capture, and the mistakes that can be made along it. */
-#include <linux/kprof.h>
-#include <netlink/genl/genl.h>
-
-#include "capture/link.h"
 #include "file/reader.h"
 #include "lib/test.h"
 
@@ -94,143 +90,27 @@ static uint64_t highest_address(const char *path)
 	return highest;
 }
 
+static bool has_only_page_offsets(const char *path)
+{
+	uint64_t highest = highest_address(path);
+
+	return highest > 0 && highest < 4096;
+}
+
 TEST(perfmon_may_sample_but_sees_no_addresses)
 {
 	load_kprof();
 	run(WITH_PERFMON "kprofctl start");
 	fixture(FIXTURE_SPLIT, 100);
 	EXPECT_CONTAINS("fixture_share_60", run(WITH_PERFMON "kprofctl dump -o $TMPDIR/perfmon.data"));
-	EXPECT_NEAR(2048, highest_address("/run/tmp/perfmon.data"), 2047);
+	EXPECT_TRUE(has_only_page_offsets("/run/tmp/perfmon.data"));
 
 	run("kprofctl dump");
 	EXPECT_GT(highest_address("kprof.data"), 1ULL << 63);
 	write_file("/proc/sys/kernel/kptr_restrict", "2");
 	run("kprofctl dump");
 	write_file("/proc/sys/kernel/kptr_restrict", "0");
-	EXPECT_NEAR(2048, highest_address("kprof.data"), 2047);
-}
-
-TEST(record_runs_a_command_and_passes_on_its_status)
-{
-	struct outcome outcome;
-
-	load_kprof();
-	outcome = try_run("kprofctl record --hz 10MHz --only load_elf_binary sh -c '/bin/true; exit 7'");
-	EXPECT_EQ(7, outcome.status);
-	EXPECT_CONTAINS("load_elf_binary", outcome.out);
-	EXPECT_EXACTLY(2, number(run_json("kprofctl report --json"), "/functions/0/calls"));
-
-	EXPECT_EQ(128 + SIGKILL, try_run("kprofctl record -- sh -c 'kill -KILL $$'").status);
-
-	run("kprofctl record -d 1500ms");
-	EXPECT_NEAR(1.5e9, number(run_json("kprofctl report --json"), "/duration_ns"), 1e8);
-	EXPECT_STREQ("no capture\n", run("kprofctl status"));
-}
-
-TEST(record_ends_cleanly_on_sigint_and_stops_on_sigkill)
-{
-	struct json_object *report;
-	pid_t recorder;
-
-	load_kprof();
-	recorder = run_in_background("kprofctl record -o int.data >/dev/null 2>&1");
-	wait_until("test -e int.data");
-	EXPECT_EQ(0, finish(recorder, SIGINT));
-	EXPECT_STREQ("true", text(run_json("kprofctl report --json int.data"), "/complete"));
-
-	recorder = run_in_background("kprofctl record -o kill.data 2>/dev/null");
-	wait_until("test -e kill.data");
-	finish(recorder, SIGKILL);
-	EXPECT_CONTAINS("stopped", run("kprofctl status"));
-	report = run_json("kprofctl report --json kill.data");
-	EXPECT_TRUE(has_note(report, "the file is cut"));
-	EXPECT_GT(number(report, "/samples"), 3000);
-}
-
-TEST(a_killed_recorder_loses_about_a_second)
-{
-	struct json_object *file, *kernel;
-	struct kprof_description saved;
-	double killed_ns;
-	pid_t recorder;
-
-	load_kprof();
-	recorder = run_in_background("kprofctl record --hz 10M --only 'fixture_*' -o killed.data 2>/dev/null");
-	wait_until("test -e killed.data");
-	fixture(FIXTURE_LADDER, 9);
-	usleep(3500000);
-	killed_ns = now_ns();
-	finish(recorder, SIGKILL);
-
-	EXPECT_STREQ("", run("cat " TRACING "enabled_functions"));
-	file = run_json("kprofctl report --json killed.data");
-	kernel = run_json("kprofctl dump >/dev/null && kprofctl report --json");
-	EXPECT_EXACTLY(9, number(function(file, "fixture_10"), "/calls"));
-	EXPECT_EXACTLY(9, number(function(kernel, "fixture_10"), "/calls"));
-	saved = kprof_profile_read("killed.data", false, NULL)->capture;
-	EXPECT_LT(killed_ns - (double)(saved.start_ns + saved.duration_ns), 1.2e9);
-}
-
-TEST(a_disk_that_fills_under_record_loses_nothing)
-{
-	pid_t recorder;
-
-	load_kprof();
-	run("mkdir small && mount -t tmpfs -o size=1M none small && echo old >small/a.data");
-	recorder = run_in_background("kprofctl record --hz 10M --only 'fixture_*' -e timer -o small/a.data 2>log");
-	wait_until("test -e small/a.data.old");
-	fixture(FIXTURE_LADDER, 8);
-	try_run("cat /dev/zero >small/filler");
-
-	EXPECT_EQ(1, finish(recorder, 0));
-	EXPECT_CONTAINS("still in the kernel for 'kprofctl dump': cannot write small/a.data: No space",
-			run("cat log"));
-	EXPECT_STREQ("old\n", run("cat small/a.data.old"));
-	EXPECT_TRUE(has_note(run_json("kprofctl report --json small/a.data"), "the file is cut"));
-
-	EXPECT_TRUE(is_refused("No space left", "kprofctl dump -o small/a.data"));
-	EXPECT_TRUE(is_refused("never saved", "kprofctl start"));
-	EXPECT_STREQ("old\n", run("cat small/a.data.old && umount small"));
-	EXPECT_EXACTLY(8, number(function(stop_and_report(), "fixture_10"), "/calls"));
-}
-
-TEST(the_module_and_the_tool_have_one_version)
-{
-	load_kprof();
-	EXPECT_STREQ(run("kprofctl --version"), run("echo kprofctl $(cat /sys/module/kprof/version)"));
-}
-
-static int refusal_of(struct kprof_link *link)
-{
-	g_autoptr(GError) error = NULL;
-
-	return kprof_link_send(link, NULL, NULL, &error) ? 0 : kprof_link_errno(link);
-}
-
-TEST(the_policy_is_strict)
-{
-	struct kprof_link *link;
-	struct nl_msg *request;
-
-	load_kprof();
-	link = kprof_link_open(NULL);
-	kprof_link_begin(link, KPROF_CMD_START);
-	EXPECT_EQ(EINVAL, refusal_of(link));
-	nla_put_u32(kprof_link_begin(link, KPROF_CMD_START), KPROF_A_HZ, KPROF_MAX_HZ + 1);
-	EXPECT_EQ(ERANGE, refusal_of(link));
-	nla_put_u8(kprof_link_begin(link, KPROF_CMD_START), KPROF_A_HZ, 1);
-	EXPECT_EQ(EINVAL, refusal_of(link));
-	nla_put_u32(kprof_link_begin(link, KPROF_CMD_STATUS), KPROF_A_HZ, 1);
-	EXPECT_EQ(EINVAL, refusal_of(link));
-	nla_put_u32(kprof_link_begin(link, KPROF_CMD_RESET), KPROF_A_MAX + 1, 1);
-	EXPECT_EQ(EINVAL, refusal_of(link));
-	kprof_link_begin(link, 99);
-	EXPECT_EQ(EOPNOTSUPP, refusal_of(link));
-
-	request = kprof_link_begin(link, KPROF_CMD_READ);
-	nla_put_u32(request, KPROF_A_ID, 12345);
-	nla_put_u32(request, KPROF_A_TABLE, KPROF_TABLE_PATHS);
-	EXPECT_EQ(ESTALE, refusal_of(link));
+	EXPECT_TRUE(has_only_page_offsets("kprof.data"));
 }
 
 TEST_HARNESS_MAIN

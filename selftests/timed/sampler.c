@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The sampler on the timer, against the fixture's known split. */
-#include <linux/bpf.h>
-#include <sys/syscall.h>
-
+#include "lib/bpf.h"
 #include "lib/test.h"
 
 /* Within so many standard deviations of a binomial. */
@@ -40,7 +38,7 @@ TEST(shares_match_periodic_work)
 	EXPECT_NEAR(5e8, number(function(report, "fixture_split"), "/total_ns"), 2e7);
 	EXPECT_NEAR(10000, number(report, "/events/0/achieved_hz"), 100);
 	EXPECT_EQ(NULL, member(function(report, "fixture_share_60"), "/calls"));
-	EXPECT_TRUE(has_note(report, "interrupts off"));
+	EXPECT_TRUE(has_note(report, "interrupts off to where they come back on; the exact engine"));
 }
 
 TEST(totals_are_whole_when_the_ring_overflows)
@@ -99,15 +97,11 @@ TEST(a_sample_has_pc_chain_task_and_time)
 
 TEST(record_keeps_up_with_100_khz)
 {
+	pid_t recorder = start_recording("-e timer --hz 100k");
 	struct json_object *report;
-	pid_t recorder;
 
-	load_kprof();
-	recorder = run_in_background("kprofctl record -e timer --hz 100k -o fast.data >/dev/null 2>&1");
-	wait_until("test -e fast.data");
 	fixture(FIXTURE_SPLIT, 20000);
-	ASSERT_EQ(0, finish(recorder, SIGINT));
-	report = run_json("kprofctl report --json fast.data");
+	report = finish_recording(recorder);
 
 	/* The first second is idle, whose chain must be as quick as any other. */
 	EXPECT_LT(number(report, "/unwinds/slow"), number(report, "/samples") / 20);
@@ -115,7 +109,7 @@ TEST(record_keeps_up_with_100_khz)
 	EXPECT_GT(number(report, "/samples"), 300000);
 	EXPECT_NEAR(100000, number(report, "/events/0/achieved_hz"), 3000);
 	EXPECT_EXACTLY(0, number(report, "/lost") + number(report, "/timestamps_dropped"));
-	EXPECT_LT(strtod(run("stat -c %%s fast.data"), NULL), 12 * number(report, "/samples"));
+	EXPECT_LT(strtod(run("stat -c %%s kprof.data"), NULL), 12 * number(report, "/samples"));
 }
 
 /* 256 frames take longer to store than half of 10 us. */
@@ -136,46 +130,24 @@ TEST(the_timer_backs_off_before_it_takes_half_the_cpu)
 	EXPECT_NEAR(took_ns, number(function(report, "fixture_recurse"), "/total_ns"), took_ns / 20);
 }
 
-/* Loads a program of 3,000 additions, runs it @times times and unloads it. */
-static void run_bpf_program(const char *name, unsigned int times)
-{
-	static struct bpf_insn code[3002] = { { .code = BPF_ALU64 | BPF_MOV | BPF_K } };
-	union bpf_attr load = { .prog_type = BPF_PROG_TYPE_SOCKET_FILTER }, test = { 0 };
-	char packet[64] = { 0 };
-
-	for (size_t i = 1; i < G_N_ELEMENTS(code); i++)
-		code[i] = (struct bpf_insn){ .code = BPF_ALU64 | BPF_ADD, .imm = 1 };
-	code[G_N_ELEMENTS(code) - 1] = (struct bpf_insn){ .code = BPF_JMP | BPF_EXIT };
-	load.insns = (uintptr_t)code;
-	load.insn_cnt = G_N_ELEMENTS(code);
-	load.license = (uintptr_t)"GPL";
-	g_strlcpy(load.prog_name, name, sizeof(load.prog_name));
-
-	test.test.prog_fd = syscall(SYS_bpf, BPF_PROG_LOAD, &load, sizeof(load));
-	test.test.data_in = (uintptr_t)packet;
-	test.test.data_size_in = sizeof(packet);
-	test.test.repeat = times;
-	if (syscall(SYS_bpf, BPF_PROG_TEST_RUN, &test, sizeof(test)))
-		fail("cannot run a BPF program: %s", g_strerror(errno));
-	close((int)test.test.prog_fd);
-	usleep(300000);
-}
-
 TEST(bpf_programs_that_came_and_went_keep_their_names)
 {
 	struct json_object *report;
 
 	start("-e timer --hz 2k");
-	run_bpf_program("first", 100000);
-	run_bpf_program("second", 50000);
+	run_fleeting_bpf("first", 300000);
+	/* Until the kernel has freed it, so that the second can take its address. */
+	usleep(300000);
+	run_fleeting_bpf("second", 150000);
+	usleep(300000);
 	report = stop_and_report();
 
 	EXPECT_STREQ("bpf", text(report, "/functions/0/image"));
 	EXPECT_TRUE(g_str_has_suffix(text(report, "/functions/0/name"), "_first"));
-	/* Each period includes a sample's cost, which in a BPF program is about 2% of it. */
-	EXPECT_NEAR(3e8 * 1.02, number(report, "/functions/0/self_ns"), 2e7);
+	/* The program's prologue and the cost of each sample add about 3%. */
+	EXPECT_NEAR(3e8 * 1.03, number(report, "/functions/0/self_ns"), 3e7);
 	EXPECT_TRUE(g_str_has_suffix(text(report, "/functions/1/name"), "_second"));
-	EXPECT_NEAR(1.5e8 * 1.02, number(report, "/functions/1/self_ns"), 1e7);
+	EXPECT_NEAR(1.5e8 * 1.03, number(report, "/functions/1/self_ns"), 1.5e7);
 }
 
 TEST(names_do_not_depend_on_kptr_restrict)

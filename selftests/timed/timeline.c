@@ -10,8 +10,7 @@ static bool mostly_take(const GArray *slices, double cpu_ns, double tolerance)
 
 	for (unsigned int i = 0; i < slices->len; i++)
 		near += fabs(slice_at(slices, i)->cpu_ns - cpu_ns) <= tolerance;
-	return near > slices->len * 0.8 ||
-	       is_near("the last call", slice_at(slices, slices->len - 1)->cpu_ns, cpu_ns, -1);
+	return is_near("the share of calls that take so long", (double)near / slices->len, 1, 0.2);
 }
 
 static bool lies_within(const struct kprof_slice *inner, const struct kprof_slice *outer)
@@ -85,15 +84,11 @@ TEST(a_full_ring_costs_slices_and_no_totals)
 
 TEST(record_keeps_more_calls_than_the_ring_holds)
 {
+	pid_t recorder = start_recording("--timeline --only 'fixture_*' --buffer 2M");
 	struct json_object *report;
-	pid_t recorder;
 
-	load_kprof();
-	recorder = run_in_background("kprofctl record --timeline --only 'fixture_*' --buffer 2M >log 2>&1");
-	wait_until("grep -q until log");
 	fixture(FIXTURE_TAIL_CALLS, 200000);
-	ASSERT_EQ(0, finish(recorder, SIGINT));
-	report = run_json("kprofctl report --json");
+	report = finish_recording(recorder);
 
 	EXPECT_EXACTLY(0, number(report, "/calls/off_timeline"));
 	EXPECT_EQ(200000, slices_of("fixture_tail_b")->len);
