@@ -54,6 +54,9 @@ struct kprof_costs {
 	s64 caller;
 	s64 callee;
 	s64 after_slow_path;	/* added to the callee's when the guess was wrong */
+	/* Added where a function has two callbacks, which ftrace calls from a list. */
+	s64 shared_caller;
+	s64 shared_callee;
 };
 
 struct kprof_cpu {

@@ -23,6 +23,7 @@ static struct boundary boundaries[] = {
 	/* Called on the way out of an interrupt, after irq_exit_rcu(). */
 	{ "raw_irqentry_exit_cond_resched", KPROF_PATH_HARDIRQ, true, KPROF_FRAME_ENDS_ROOT, true },
 	{ "__hrtimer_rearm_deferred", KPROF_PATH_HARDIRQ, true, KPROF_FRAME_ENDS_ROOT, true },
+	{ "kprof_calibration_boundary*", 0, true, KPROF_FRAME_ENDS_ROOT },
 	/* Prints the backtrace of a WARN or oops from the slots themselves. */
 	{ "*show_trace_log_lvl*", 0, true, KPROF_FRAME_BACKTRACE, true },
 };
@@ -72,13 +73,16 @@ static void on_entry(unsigned long function, unsigned long site, struct ftrace_o
 		kprof_nmi_unhook(hook, slot, site);
 	} else if (!kprof_hook_is_closed(hook) && kprof_hook_has_reserve(hook)) {
 		u64 now = kprof_arch_cycles();
+		u64 key = kprof_call_key(site, function);
 		const struct boundary *boundary;
 
 		kprof_hook_pause(hook, now - hook->costs.caller, slot);
+		hook->crossing = (struct kprof_crossing){ key, hook->top->node, &kprof_no_node };
 		boundary = identify(function);
 		if (boundary)
-			cross(hook, boundary, slot, kprof_call_key(site, function));
+			cross(hook, boundary, slot, key);
 		kprof_hook_resume(hook, now);
+		hook->guess = &hook->crossing.guess;
 	}
 	kprof_arch_irq_restore(flags);
 }

@@ -16,7 +16,9 @@
 #define BATCHES		31
 #define BATCH_CALLS	256
 
-enum measure { LOOP, TWIN, CALLER, CALLEE, CALLEE_AFTER_SLOW_PATH, WHOLE, MEASURES };
+enum measure {
+	LOOP, TWIN, CALLER, CALLEE, CALLEE_AFTER_SLOW_PATH, WHOLE, SHARED_CALLER, SHARED_CALLEE, MEASURES
+};
 
 struct calibration {
 	struct kprof_cpu scratch;
@@ -24,10 +26,15 @@ struct calibration {
 	u64 calls_seen;
 };
 
-/* The one traceable function of this file. */
+/* Only these two are traceable. boundary.c hooks the second as well. */
 noinline void kprof_calibration_callee(void)
 {
 	barrier();
+}
+
+noinline void kprof_calibration_boundary(void)
+{
+	asm volatile("# not to be merged with the other" ::: "memory");
 }
 
 static noinline notrace void untraced_twin(void)
@@ -56,6 +63,32 @@ static __always_inline s64 time_batch(void (*function)(void))
 static noinline __noclone notrace void call_hooked(unsigned int calls)
 {
 	repeat(kprof_calibration_callee, calls);
+}
+
+static noinline __noclone notrace void call_boundary(unsigned int calls)
+{
+	repeat(kprof_calibration_boundary, calls);
+}
+
+static notrace void measure_boundary(struct calibration *calibration, unsigned int batch)
+{
+	struct kprof_hook *hook = this_cpu_ptr(&kprof_hook);
+	struct kprof_node *caller, *callee;
+
+	local_irq_disable();
+	hook->crossing.guess = &kprof_no_node;
+	call_boundary(4);
+	caller = hook->top->node;
+	callee = hook->crossing.guess;
+	local_irq_enable();
+	if (callee->kind != KPROF_PATH_CALL)
+		return;
+
+	caller->weight = 0;
+	callee->weight = 0;
+	call_boundary(BATCH_CALLS);
+	calibration->cycles[SHARED_CALLER][batch] = caller->weight;
+	calibration->cycles[SHARED_CALLEE][batch] = callee->weight;
 }
 
 static notrace void measure_batch(struct calibration *calibration, unsigned int batch)
@@ -91,6 +124,7 @@ static notrace void measure_batch(struct calibration *calibration, unsigned int 
 		call_hooked(1);
 	}
 	calibration->cycles[CALLEE_AFTER_SLOW_PATH][batch] = callee->weight;
+	measure_boundary(calibration, batch);
 }
 
 static notrace int measure(void *data)
@@ -142,6 +176,8 @@ static void derive_costs(struct calibration *calibration, struct kprof_cpu *cpu)
 		.callee = per_call(median[CALLEE] - callee_truth),
 		.caller = per_call(median[CALLER] - (median[TWIN] - callee_truth)),
 		.after_slow_path = per_call(median[CALLEE_AFTER_SLOW_PATH] - median[CALLEE]),
+		.shared_caller = per_call(median[SHARED_CALLER] - median[CALLER]),
+		.shared_callee = per_call(median[SHARED_CALLEE] - median[CALLEE_AFTER_SLOW_PATH]),
 	};
 	cpu->calls.cost_cycles = max(cpu->costs.caller + cpu->costs.callee, 0LL);
 	cpu->calls.callee_cycles = cpu->costs.callee;

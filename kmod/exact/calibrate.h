@@ -8,5 +8,6 @@
 int kprof_calibrate(struct kprof_cpu *cpu);
 
 void kprof_calibration_callee(void);
+void kprof_calibration_boundary(void);
 
 #endif

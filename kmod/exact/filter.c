@@ -90,8 +90,9 @@ int kprof_filter_select(struct ftrace_ops *ops, const struct kprof_request *requ
 
 	if (!err && request->only_count)
 		err = kprof_filter_add_latency(ops, request) ?:
-		      ftrace_set_filter_ip(ops, (unsigned long)kprof_calibration_callee, 0, 0);
+		      ftrace_set_filter_ip(ops, (unsigned long)kprof_calibration_callee, 0, 0) ?:
+		      ftrace_set_filter_ip(ops, (unsigned long)kprof_calibration_boundary, 0, 0);
 	if (!err && request->skip_count)
-		err = kprof_filter_apply(ops, ftrace_set_notrace, "!kprof_calibration_callee");
+		err = kprof_filter_apply(ops, ftrace_set_notrace, "!kprof_calibration_*");
 	return err;
 }

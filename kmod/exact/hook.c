@@ -106,11 +106,20 @@ static noinline void enter_slowly(struct kprof_hook *hook, unsigned long *slot, 
 	struct kprof_cpu *cpu = hook->cpu;
 	struct kprof_node *parent, *node;
 	struct kprof_frame *top = hook->top;
+	s64 caller_cost = hook->costs.caller, callee_cost = hook->costs.after_slow_path;
 
 	hook->closed |= KPROF_HOOK_BUSY;
+	if (unlikely(key == hook->crossing.key)) {
+		hook->crossing.key = 0;
+		hook->crossing.from->weight -= hook->costs.shared_caller;
+		callee_cost += hook->costs.shared_callee;
+		/* All the way here from boundary.c was overhead. */
+		caller_cost = 0;
+		now = hook->last;
+	}
 	if (kprof_frame_role(top) == KPROF_FRAME_SEED)
 		hook->top = kprof_seeds_expire_site(hook->shadow, top, kprof_call_site(key));
-	kprof_hook_pause(hook, now - hook->costs.caller, slot);
+	kprof_hook_pause(hook, now - caller_cost, slot);
 	if (hook->top != top)
 		hook->guess = &hook->top->node->first_callee;
 	if (kprof_call_function(key) - kprof_unhookable_function <= KPROF_ARCH_MAX_FENTRY_OFFSET)
@@ -135,7 +144,7 @@ static noinline void enter_slowly(struct kprof_hook *hook, unsigned long *slot, 
 	else if (parent->kind != KPROF_PATH_FRAME)
 		*hook->guess = node;
 	hook->guess = &node->first_callee;
-	node->weight -= hook->costs.after_slow_path;
+	node->weight -= callee_cost;
 unhooked:
 	restart_clock(hook, now);
 	kprof_arch_irq_restore(flags);

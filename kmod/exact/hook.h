@@ -20,6 +20,13 @@
 #define KPROF_HOOK_OFF		BIT(0)	/* no capture here, or the task is out of its scope */
 #define KPROF_HOOK_BUSY		BIT(1)	/* a slow path is running, and may call traceable code */
 
+/* A call that boundary.c has seen, and that the main hook may be about to. */
+struct kprof_crossing {
+	u64 key;
+	struct kprof_node *from;
+	struct kprof_node *guess;	/* a wrong one, to lead that call to the slow path */
+};
+
 struct kprof_hook {
 	struct kprof_frame *top;
 	struct kprof_frame *limit;	/* no call is hooked while top is at or above it */
@@ -33,6 +40,7 @@ struct kprof_hook {
 
 	struct kprof_cpu *cpu;		/* NULL while this CPU is not capturing */
 	struct kprof_shadow *shadow;	/* NULL while OFF, or if the pool ran out */
+	struct kprof_crossing crossing;
 	struct kprof_frame no_frame;	/* top, whenever there is no shadow */
 };
 

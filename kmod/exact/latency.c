@@ -53,6 +53,8 @@ static void on_entry(unsigned long function, unsigned long site, struct ftrace_o
 		u64 since = hook->last;
 
 		kprof_hook_pause(hook, since, slot);
+		/* This callback is the last of ftrace's list, so the callee has no such share. */
+		call[-1].node->weight -= hook->costs.shared_caller;
 		kprof_hook_push_return(hook, KPROF_FRAME_LATENCY, slot, task_clock_ns(hook, since));
 		kprof_hook_resume(hook, since);
 	}

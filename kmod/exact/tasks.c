@@ -125,6 +125,7 @@ void kprof_tasks_start_cpu(struct kprof_cpu *cpu)
 	hook->closed |= KPROF_HOOK_BUSY;
 	hook->cpu = cpu;
 	hook->costs = cpu->costs;
+	hook->crossing.key = 0;
 	hook->no_frame.node = cpu->tree.cut_markers[KPROF_PATH_TASK];
 	if (cpu->capture->timeline)
 		kprof_timeline_start(hook, now);

@@ -70,6 +70,19 @@ TEST(interrupts_are_not_billed_to_what_they_hit)
 	EXPECT_TRUE(ladder_is_right(report));
 	EXPECT_TRUE(takes(report, "fixture_in_hardirq", 5000, 5000));
 	EXPECT_TRUE(takes(report, "fixture_in_softirq", 3000, 3000));
+	/* A few instructions, though ftrace has two callbacks to find for it. */
+	EXPECT_LT(per_call(report, "irq_enter_rcu", "/self_ns"), 50);
+}
+
+TEST(a_latency_is_not_billed_to_callee_or_caller)
+{
+	struct json_object *report;
+
+	start("--hz 10M --latency fixture_child");
+	fixture(FIXTURE_LADDER, 300);
+	report = stop_and_report();
+	EXPECT_NEAR(300, per_call(report, "fixture_child", "/self_ns"), 40);
+	EXPECT_NEAR(200, per_call(report, "fixture_parent", "/self_ns"), 80);
 }
 
 TEST(only_keeps_interrupts_out_too)
