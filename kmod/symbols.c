@@ -14,6 +14,7 @@ struct description {
 	const char *image;
 	unsigned long start;
 	unsigned long size;
+	bool in_module;
 	bool is_bpf;
 };
 
@@ -41,12 +42,51 @@ static bool describe(unsigned long address, char *scratch, struct description *o
 	out->start = address - offset;
 
 	strsep(&rest, "[");
+	out->in_module = rest;
 	out->is_bpf = !rest && is_bpf_name(out->name);
 	if (rest)
 		out->image = strsep(&rest, "]");
 	else
 		out->image = out->is_bpf ? "bpf" : "kernel";
 	return true;
+}
+
+/* 0 if the module does not say. The reference to its kobject keeps it from being freed. */
+static unsigned long stated_size(const char *module_name, unsigned long start)
+{
+	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, module_name);
+	struct module *module = kobj ? container_of(kobj, struct module_kobject, kobj)->mod : NULL;
+	unsigned long size = 0;
+
+	if (module) {
+		const struct mod_kallsyms *table;
+		unsigned int i;
+
+		rcu_read_lock();
+		table = rcu_dereference(module->kallsyms);
+		for (i = 0; i < table->num_symtab; i++)
+			if (table->symtab[i].st_value == start)
+				size = max_t(unsigned long, size, table->symtab[i].st_size);
+		rcu_read_unlock();
+	}
+	kobject_put(kobj);
+	return size;
+}
+
+/* To kallsyms a function lasts until the next symbol, even over others that were stripped. */
+static void mind_the_gap(unsigned long address, struct description *found)
+{
+	unsigned long size = stated_size(found->image, found->start);
+
+	if (!size || size >= found->size)
+		return;
+	if (address - found->start < size) {
+		found->size = size;
+	} else {
+		found->name = KPROF_UNKNOWN_NAME;
+		found->start += size;
+		found->size -= size;
+	}
 }
 
 static int compare_address(const void *key, const struct rb_node *node)
@@ -132,6 +172,8 @@ int kprof_symbols_locate(struct kprof_symbols *symbols, unsigned long address,
 		return 0;
 	}
 
+	if (found.in_module)
+		mind_the_gap(address, &found);
 	symbol = add_symbol(symbols, &found);
 	if (!symbol)
 		return -ENOMEM;

@@ -113,4 +113,18 @@ TEST(code_without_a_symbol_stays_unknown)
 	EXPECT_TRUE(has_note(report, "is in code that has no symbol"));
 }
 
+TEST(a_stripped_function_does_not_get_the_name_before_it)
+{
+	struct json_object *report;
+
+	run("objcopy -N red_work \"$MODULES/selftests/fixture/kprof_red.ko\" stripped.ko");
+	start("--hz 5k");
+	run("insmod stripped.ko && rmmod kprof_red");
+	report = stop_and_report();
+
+	EXPECT_STREQ("kprof_red", text(function(report, "[unknown]"), "/image"));
+	EXPECT_NEAR(4e6, number(function(report, "[unknown]"), "/self_ns"), 1e6);
+	EXPECT_TRUE(has_note(report, "is in code that has no symbol"));
+}
+
 TEST_HARNESS_MAIN

@@ -48,6 +48,8 @@ static char *identity_of(const struct kprof_symbol *symbol, uint32_t id)
 {
 	if (!strcmp(symbol->image, "kernel"))
 		return g_strdup_printf("%u", id);
+	if (!strcmp(symbol->name, KPROF_UNKNOWN_NAME))
+		return g_strdup_printf("%s %s", symbol->image, symbol->name);
 	return g_strdup_printf("%s %s %x %" PRIx64, symbol->image, symbol->name, symbol->size,
 			       symbol->address & KPROF_PAGE_OFFSET);
 }

@@ -16,7 +16,7 @@ static void free_cpu(void *data)
 
 struct kprof_profile *kprof_profile_new(void)
 {
-	struct kprof_symbol unknown = { .name = "[unknown]", .image = "unknown" };
+	struct kprof_symbol unknown = { .name = KPROF_UNKNOWN_NAME, .image = "unknown" };
 	struct kprof_profile *profile = g_new0(struct kprof_profile, 1);
 
 	profile->kernel_release = "";

@@ -212,6 +212,17 @@ GPtrArray *kprof_quality_capture_notes(const struct kprof_profile *profile)
 	return notes;
 }
 
+static double without_symbol(const struct kprof_functions *functions,
+			     const struct kprof_histogram *histogram)
+{
+	double weight = 0;
+
+	for (uint32_t id = 0; id < functions->list->len; id++)
+		if (!strcmp(kprof_function(functions, id)->name, KPROF_UNKNOWN_NAME))
+			weight += histogram->bins[id].self;
+	return weight;
+}
+
 GPtrArray *kprof_quality_notes(const struct kprof_model *model)
 {
 	GPtrArray *notes = kprof_quality_capture_notes(model->profile);
@@ -221,12 +232,12 @@ GPtrArray *kprof_quality_notes(const struct kprof_model *model)
 	for (unsigned int i = 0; i < (alloc ? 1 : model->metric_count); i++) {
 		const struct kprof_histogram *histogram = &model->histograms[i];
 		const struct kprof_bin *kernel = &histogram->domains[KPROF_DOMAIN_KERNEL];
-		const struct kprof_bin *unknown = &histogram->bins[model->functions->of_symbol[0]];
+		double unknown = without_symbol(model->functions, histogram);
 		const char *name = histogram->metric.name;
 
-		if (unknown->self > 0)
+		if (unknown > 0)
 			add_note(notes, "%s of %s is in code that has no symbol",
-				 PERCENT(unknown->self, kernel->self), name);
+				 PERCENT(unknown, kernel->self), name);
 		if (histogram->metric.event == KPROF_EXACT_TIME)
 			continue;
 		if (!alloc && kernel->count < FEW_SAMPLES)

@@ -205,6 +205,8 @@ struct kprof_cpu_row {
 };
 
 #define KPROF_SYMBOL_GONE	1	/* its text has been unloaded */
+/* The name of a stretch of a module that none of its symbols covers. */
+#define KPROF_UNKNOWN_NAME	"[unknown]"
 
 struct kprof_symbol_row {
 	__u64 address;		/* only the offset in its page, if the reader may not know */
