@@ -5,7 +5,7 @@ obj-m := kprof.o
 # Traceable, so that the time kprof spends on itself has a row of its own.
 kprof-traced := main netlink capture cpus upkeep leave
 # Runs inside a hook or a sample, or once for each node.
-kprof-untraced := tables names symbols tree scope tracepoints \
+kprof-untraced := tables names symbols describe tree scope tracepoints \
 	sample/engine sample/record sample/timer sample/pmu
 
 ifdef CONFIG_ARM64

@@ -1,93 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-#include <linux/ctype.h>
-#include <linux/filter.h>
 #include <linux/siphash.h>
 #include <linux/slab.h>
 
+#include "describe.h"
 #include "symbols.h"
 
 #define OFFSET_BITS	24
 #define NAMELESS_KEY	(BIT(OFFSET_BITS) - 1)
-
-struct description {
-	const char *name;
-	const char *image;
-	unsigned long start;
-	unsigned long size;
-	bool in_module;
-	bool is_bpf;
-};
-
-/* kallsyms gives generated code no module, and the kernel has bpf_prog_* functions of its own. */
-static bool is_bpf_name(const char *name)
-{
-	size_t prefix = str_has_prefix(name, "bpf_prog_");
-
-	if (prefix)
-		return strspn(name + prefix, "0123456789abcdef") == 2 * BPF_TAG_SIZE;
-	prefix = str_has_prefix(name, "bpf_trampoline_");
-	return prefix && isdigit(name[prefix]);
-}
-
-/* Takes apart "name+0x10/0x80 [module]". The strings are in @scratch. */
-static bool describe(unsigned long address, char *scratch, struct description *out)
-{
-	char *rest = scratch;
-	unsigned long offset;
-
-	sprint_symbol(rest, address);
-	out->name = strsep(&rest, "+");
-	if (!rest || sscanf(rest, "%lx/%lx", &offset, &out->size) != 2 || offset >= out->size)
-		return false;
-	out->start = address - offset;
-
-	strsep(&rest, "[");
-	out->in_module = rest;
-	out->is_bpf = !rest && is_bpf_name(out->name);
-	if (rest)
-		out->image = strsep(&rest, "]");
-	else
-		out->image = out->is_bpf ? "bpf" : "kernel";
-	return true;
-}
-
-/* 0 if the module does not say. The reference to its kobject keeps it from being freed. */
-static unsigned long stated_size(const char *module_name, unsigned long start)
-{
-	struct kobject *kobj = kset_find_obj(THIS_MODULE->mkobj.kobj.kset, module_name);
-	struct module *module = kobj ? container_of(kobj, struct module_kobject, kobj)->mod : NULL;
-	unsigned long size = 0;
-
-	if (module) {
-		const struct mod_kallsyms *table;
-		unsigned int i;
-
-		rcu_read_lock();
-		table = rcu_dereference(module->kallsyms);
-		for (i = 0; i < table->num_symtab; i++)
-			if (table->symtab[i].st_value == start)
-				size = max_t(unsigned long, size, table->symtab[i].st_size);
-		rcu_read_unlock();
-	}
-	kobject_put(kobj);
-	return size;
-}
-
-/* To kallsyms a function lasts until the next symbol, even over others that were stripped. */
-static void mind_the_gap(unsigned long address, struct description *found)
-{
-	unsigned long size = stated_size(found->image, found->start);
-
-	if (!size || size >= found->size)
-		return;
-	if (address - found->start < size) {
-		found->size = size;
-	} else {
-		found->name = KPROF_UNKNOWN_NAME;
-		found->start += size;
-		found->size -= size;
-	}
-}
 
 static int compare_address(const void *key, const struct rb_node *node)
 {
@@ -122,7 +41,7 @@ static void mark(struct kprof_symbols *symbols, unsigned long address, size_t si
 }
 
 static struct kprof_symbol *add_symbol(struct kprof_symbols *symbols,
-				       const struct description *found)
+				       const struct kprof_description *found)
 {
 	size_t name_size = strlen(found->name) + 1, image_size = strlen(found->image) + 1;
 	struct kprof_symbol *symbol;
@@ -157,14 +76,14 @@ int kprof_symbols_locate(struct kprof_symbols *symbols, unsigned long address,
 {
 	struct rb_node *node = rb_find((void *)address, &symbols->loaded, compare_address);
 	struct kprof_symbol *symbol;
-	struct description found;
+	struct kprof_description found;
 
 	*location = (struct kprof_location){};
 	if (node)
 		return place(rb_entry(node, struct kprof_symbol, by_address), address, location);
 	if (address < PAGE_SIZE)
 		return 0;
-	if (!describe(address, symbols->scratch, &found) || found.is_bpf) {
+	if (!kprof_describe(address, symbols->scratch, &found) || found.is_bpf) {
 		if (kprof_symbols_text_at(symbols, address) == KPROF_TEXT_UNSEEN) {
 			mark(symbols, address, 1, KPROF_TEXT_GENERATED);
 			WRITE_ONCE(symbols->generation, symbols->generation + 1);
@@ -173,7 +92,7 @@ int kprof_symbols_locate(struct kprof_symbols *symbols, unsigned long address,
 	}
 
 	if (found.in_module)
-		mind_the_gap(address, &found);
+		kprof_description_mind_gap(address, &found);
 	symbol = add_symbol(symbols, &found);
 	if (!symbol)
 		return -ENOMEM;
@@ -182,7 +101,7 @@ int kprof_symbols_locate(struct kprof_symbols *symbols, unsigned long address,
 	return place(symbol, address, location);
 }
 
-static unsigned long hash_of(const struct description *found)
+static unsigned long hash_of(const struct kprof_description *found)
 {
 	siphash_key_t start = { { found->start } };
 
@@ -191,9 +110,9 @@ static unsigned long hash_of(const struct description *found)
 
 u64 kprof_symbols_identify(unsigned long address, char scratch[KSYM_SYMBOL_LEN])
 {
-	struct description found;
+	struct kprof_description found;
 
-	if (!describe(address, scratch, &found))
+	if (!kprof_describe(address, scratch, &found))
 		return NAMELESS_KEY;
 	if (!found.is_bpf)
 		return 0;
@@ -211,12 +130,12 @@ int kprof_symbols_locate_generated(struct kprof_symbols *symbols, u64 key, unsig
 {
 	unsigned long hash = key >> OFFSET_BITS;
 	struct kprof_symbol *symbol = xa_load(&symbols->generated, hash);
-	struct description found;
+	struct kprof_description found;
 
 	*location = (struct kprof_location){};
 	if (symbol)
 		return place(symbol, address, location);
-	if (!describe(address, symbols->scratch, &found) || hash_of(&found) != hash)
+	if (!kprof_describe(address, symbols->scratch, &found) || hash_of(&found) != hash)
 		return 0;
 
 	symbol = add_symbol(symbols, &found);
