@@ -21,6 +21,10 @@ $(filter $(OUT)/torture/%,$(programs)): $(torture-support)
 $(programs): %: %.o $(support) $(TOOLS)/libkprof.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter %.o,$^) $(filter %.a,$^) $(libs)
 
+$(OUT)/guest/tally.so: guest/tally.c guest/tally.h
+	@mkdir -p $(@D)
+	$(CC) $(flags) $(CFLAGS) -shared -fPIC -o $@ $<
+
 $(OUT)/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	$(CC) $(flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
