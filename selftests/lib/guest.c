@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -61,21 +62,13 @@ void set_second_cpu(bool online)
 		usleep(1500000);
 }
 
-void start_unnarrowed(void)
+void move_to_cpu(int cpu)
 {
-	set_second_cpu(false);
-	start("--hz 10000000");
-	set_second_cpu(true);
-}
+	cpu_set_t set = { 0 };
 
-struct json_object *stop_unnarrowed(void)
-{
-	struct json_object *report;
-
-	set_second_cpu(false);
-	report = stop_and_report();
-	set_second_cpu(true);
-	return report;
+	CPU_SET(cpu, &set);
+	if (sched_setaffinity(0, sizeof(set), &set))
+		fail("cannot move to CPU %d", cpu);
 }
 
 long fixture(enum fixture_operation operation, unsigned long argument)

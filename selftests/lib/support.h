@@ -73,12 +73,7 @@ struct json_object *stop_and_report(void);
 pid_t start_recording(const char *options);
 /* Ends it as Ctrl-C does, and returns the report. */
 struct json_object *finish_recording(pid_t recorder);
-/*
- * For a capture of all functions on two CPUs. QEMU can stall for good if both
- * run while that many ftrace sites are patched, so the second is offline meanwhile.
- */
-void start_unnarrowed(void);
-struct json_object *stop_unnarrowed(void);
+void move_to_cpu(int cpu);
 /* Once it is online, also gives a capture the time to arm it. */
 void set_second_cpu(bool online);
 /* Whether entries = returns + open + missed, and produced = kept + lost + in_hook. */

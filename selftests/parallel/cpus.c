@@ -1,16 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Choosing CPUs, and CPUs that come and go. */
-#include <sched.h>
-
 #include "lib/test.h"
 
 static void run_on(int cpu, enum fixture_operation operation, unsigned long argument)
 {
-	cpu_set_t set = { 0 };
-
-	CPU_SET(cpu, &set);
-	if (sched_setaffinity(0, sizeof(set), &set))
-		fail("cannot move to CPU %d", cpu);
+	move_to_cpu(cpu);
 	fixture(operation, argument);
 }
 
@@ -49,7 +43,7 @@ static struct json_object *profile_through_hotplug(const char *options)
 	set_second_cpu(false);
 	set_second_cpu(true);
 	run_on(1, FIXTURE_SPLIT, 1000);
-	return stop_unnarrowed();
+	return stop_and_report();
 }
 
 TEST(a_cpu_that_comes_back_is_armed_again)

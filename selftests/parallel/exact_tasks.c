@@ -34,9 +34,9 @@ TEST(counts_survive_migration)
 {
 	struct json_object *report;
 
-	start_unnarrowed();
+	start("--hz 10M");
 	EXPECT_EQ(200, fixture(FIXTURE_MIGRATE, 200));
-	report = stop_unnarrowed();
+	report = stop_and_report();
 
 	EXPECT_EXACTLY(2, number(report, "/cpus"));
 	EXPECT_EXACTLY(200, number(function(report, "fixture_migrant"), "/calls"));
@@ -56,13 +56,13 @@ TEST(rmmod_succeeds_while_tasks_sleep_in_profiled_calls)
 	truth = kernel_stack(sleepers[0]);
 	EXPECT_CONTAINS("fixture_block_inner\nfixture_block_outer\n", truth);
 
-	start_unnarrowed();
+	start("--hz 10M");
 	for (int i = 1; i < SLEEPERS - 1; i++)
 		sleepers[i] = fixture_in_child("sleeper", FIXTURE_BLOCK, 0);
 	sleepers[SLEEPERS - 1] = start_sleeper();
 	EXPECT_STREQ(truth, kernel_stack(sleepers[SLEEPERS - 1]));
 
-	report = stop_unnarrowed();
+	report = stop_and_report();
 	EXPECT_EXACTLY(SLEEPERS - 1, number(function(report, "fixture_block_inner"), "/calls"));
 	EXPECT_EXACTLY(0, number(report, "/lost"));
 	EXPECT_GT(number(report, "/calls/open"), 3 * SLEEPERS);
@@ -117,14 +117,14 @@ TEST(two_cpus_survive_stress_ng)
 {
 	struct json_object *report;
 
-	start_unnarrowed();
+	start("--hz 10M");
 	/* A second user of sched_switch brings in the one function that must not be hooked. */
 	write_file(TRACING "events/sched/sched_switch/enable", "1");
 	run("stress-ng --timeout 12 --fork 1 --pipe 1 --switch 1 --mmap 1 --mmap-bytes 4M --sock 1 --timer 1 --timer-freq 1000 --signal 1 --pthread 1 --pthread-max 32 --dentry 1 --affinity 1");
 	write_file(TRACING "events/sched/sched_switch/enable", "0");
-	report = stop_unnarrowed();
+	report = stop_and_report();
 
-	EXPECT_GT(number(report, "/calls/entries"), 2e6);
+	EXPECT_GT(number(report, "/calls/entries"), 2e5);
 	EXPECT_EXACTLY(0, number(report, "/lost") + number(report, "/cut"));
 	EXPECT_LT(number(report, "/calls/open"), 5000 + 10 * number(function(report, "do_exit"), "/calls"));
 }

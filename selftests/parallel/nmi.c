@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The PMU path on x86, through the fixture's PMU and its real NMIs. */
-#include <sched.h>
-
 #include "lib/test.h"
 #include "lib/workloads.h"
 
@@ -9,10 +7,7 @@
 
 static void load_pmu(const char *parameters)
 {
-	cpu_set_t first = { 0 };
-
-	CPU_SET(0, &first);
-	sched_setaffinity(0, sizeof(first), &first);
+	move_to_cpu(0);
 	load_kprof();
 	run("! test -d " PMU " || rmmod kprof_pmu; insmod \"$MODULES/selftests/fixture/kprof_pmu.ko\" %s",
 	    parameters);

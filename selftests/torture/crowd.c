@@ -28,6 +28,20 @@ TEST_F(engine, every_cpu_is_profiled)
 	EXPECT_TRUE(variant->engine->saw(report, CPUS * rounds));
 }
 
+TEST_F(engine, an_offline_cpu_among_the_others)
+{
+	struct json_object *report;
+
+	write_file("/sys/devices/system/cpu/cpu3/online", "0");
+	start(narrowed(variant->engine));
+	move_to_cpu(CPUS - 1);
+	do_known_work(100);
+	report = stop_and_report();
+	write_file("/sys/devices/system/cpu/cpu3/online", "1");
+	EXPECT_EXACTLY(CPUS - 1, number(report, "/cpus"));
+	EXPECT_TRUE(variant->engine->saw(report, 100));
+}
+
 static double capture_kib(const struct engine *engine, int cpus)
 {
 	double before_kib, used_kib;

@@ -25,6 +25,18 @@ static void work_lightly(void)
 	fixture(FIXTURE_SLEEP, 10);
 }
 
+/* A clock that had jumped either way would spread them further. */
+static bool samples_span_at_most(double duration_ns)
+{
+	struct json_object **sample = elements(run_json("kprofctl report --view samples --json"),
+					       "/timeline");
+	double first_ns = number(*sample, "/time_ns");
+
+	while (sample[1])
+		sample++;
+	return number(*sample, "/time_ns") - first_ns <= duration_ns;
+}
+
 static bool outlasts(const struct engine *engine, void (*fall_asleep)(void))
 {
 	struct json_object *report;
@@ -44,6 +56,8 @@ static bool outlasts(const struct engine *engine, void (*fall_asleep)(void))
 	for (struct json_object **row = elements(report, "/functions"); *row; row++)
 		if (member(*row, "/total_ns") && number(*row, "/total_ns") > most_ns)
 			fail("%s took %s ns", text(*row, "/name"), text(*row, "/total_ns"));
+	if (member(report, "/events/0") && !samples_span_at_most(number(report, "/duration_ns")))
+		fail("the samples' clock jumped");
 	return engine->saw(report, 100);
 }
 

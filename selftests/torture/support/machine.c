@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What kind of guest this is, and how its memory stands. */
-#include <sched.h>
 #include <stdlib.h>
 
 #include "torture.h"
@@ -15,15 +14,6 @@ unsigned int scaled(unsigned int full)
 bool is_slow_guest(void)
 {
 	return getenv("SLOW_GUEST");
-}
-
-void move_to_cpu(int cpu)
-{
-	cpu_set_t set = { 0 };
-
-	CPU_SET(cpu, &set);
-	if (sched_setaffinity(0, sizeof(set), &set))
-		fail("cannot move to CPU %d", cpu);
 }
 
 double meminfo_kib(const char *fields)

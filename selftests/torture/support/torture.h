@@ -26,7 +26,6 @@ void do_known_work(unsigned int rounds);
 unsigned int scaled(unsigned int full);
 /* Whether this is the debug kernel, which is tens of times slower. */
 bool is_slow_guest(void);
-void move_to_cpu(int cpu);
 /* The sum of these fields of /proc/meminfo, which a space divides. */
 double meminfo_kib(const char *fields);
 double kernel_memory_kib(void);
