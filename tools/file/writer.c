@@ -64,16 +64,22 @@ static GString *begin_chunk(struct kprof_writer *writer, enum kprof_chunk_type t
 	return writer->chunk;
 }
 
+/* Real timestamps hardly compress. While a capture runs, the effort is part of its overhead. */
+static bool is_worth_compressing(const struct kprof_writer *writer, enum kprof_chunk_type type)
+{
+	if (type == KPROF_CHUNK_SAMPLES || type == KPROF_CHUNK_TIMELINE)
+		return false;
+	return !writer->capturing || type == KPROF_CHUNK_SYMBOLS;
+}
+
 static void end_chunk(struct kprof_writer *writer)
 {
 	size_t start = writer->pending->len, room = ZSTD_compressBound(writer->chunk->len), size;
 	uint32_t type = (uint8_t)writer->chunk->str[0];
 	struct kprof_chunk_header header;
 
-	/* Real timestamps hardly compress. While a capture runs, speed is part of its overhead. */
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel,
-			       writer->capturing || type == KPROF_CHUNK_SAMPLES ||
-			       type == KPROF_CHUNK_TIMELINE ? ZSTD_minCLevel() : 1);
+			       is_worth_compressing(writer, type) ? 1 : ZSTD_minCLevel());
 	g_string_set_size(writer->pending, start + sizeof(header) + room);
 	size = ZSTD_compress2(writer->compressor, writer->pending->str + start + sizeof(header),
 			      room, writer->chunk->str, writer->chunk->len);
