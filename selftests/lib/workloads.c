@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -106,6 +107,8 @@ void switch_workload(unsigned int rounds)
 	pid_t child;
 	char byte;
 
+	/* Or a wakeup would sometimes preempt, and the work would differ from run to run. */
+	CHECK(sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 }));
 	CHECK(pipe(there));
 	CHECK(pipe(back));
 	child = (pid_t)CHECK(fork());
@@ -119,6 +122,7 @@ void switch_workload(unsigned int rounds)
 	close_both(there);
 	close_both(back);
 	finish(child, 0);
+	CHECK(sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){ 0 }));
 }
 
 const struct workload workloads[] = {
