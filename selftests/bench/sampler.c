@@ -13,16 +13,20 @@
 #include "lib/workloads.h"
 
 #define HZ		10000
-#define REPEATS		8
+/* One interval of the recorder, so that each run pays for one checkpoint. */
+#define RUN_NS		1e9
 
 enum tool { KPROF_START, KPROF_RECORD, PERF, BPFTRACE, TOOLS };
 
-static double time_workload(const struct workload *workload)
+/* The time of one batch, over as many as @duration_ns holds. */
+static double time_workload(const struct workload *workload, double duration_ns)
 {
 	double start_ns = now_ns();
+	unsigned int batches = 0;
 
-	workload->run(workload->rounds * REPEATS);
-	return now_ns() - start_ns;
+	for (; now_ns() - start_ns < duration_ns; batches++)
+		workload->run(workload->rounds / 5);
+	return (now_ns() - start_ns) / batches;
 }
 
 /* Fills in each workload's time while @command runs, which may be NULL. */
@@ -33,8 +37,8 @@ static void time_all(const char *command, const char *is_ready, double *times_ns
 	if (command)
 		wait_until(is_ready);
 	for (const struct workload *workload = workloads; workload->name; workload++) {
-		workload->run(workload->rounds * REPEATS / 2);
-		*times_ns++ = time_workload(workload);
+		time_workload(workload, RUN_NS / 2);
+		*times_ns++ = time_workload(workload, RUN_NS);
 	}
 	if (command && finish(tool, SIGINT) % (128 + SIGINT))
 		fail("%s failed: %s", command, run("cat tool.log"));
