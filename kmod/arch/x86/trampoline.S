@@ -9,6 +9,12 @@
 
 	.text
 
+/* Never runs. A backtrace names a return address after the byte before it. */
+SYM_CODE_START_LOCAL(kprof_hooked_return)
+	UNWIND_HINT_UNDEFINED
+	ud2
+SYM_CODE_END(kprof_hooked_return)
+
 /*
  * Hooked functions return here. Only %rax and %rdx are live among the
  * registers that C may clobber.
