@@ -120,7 +120,7 @@ TEST(two_cpus_survive_stress_ng)
 	start("--hz 10M");
 	/* A second user of sched_switch brings in the one function that must not be hooked. */
 	write_file(TRACING "events/sched/sched_switch/enable", "1");
-	run("stress-ng --timeout 12 --fork 1 --pipe 1 --switch 1 --mmap 1 --mmap-bytes 4M --sock 1 --timer 1 --timer-freq 1000 --signal 1 --pthread 1 --pthread-max 32 --dentry 1 --affinity 1");
+	run("stress-ng --timeout 12 --fork 1 --pipe 1 --switch 1 --mmap 1 --mmap-bytes 4M --sock 1 --timer 1 --timer-freq 1000 --signal 1 --dentry 1 --affinity 1");
 	write_file(TRACING "events/sched/sched_switch/enable", "0");
 	report = stop_and_report();
 

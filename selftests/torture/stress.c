@@ -7,8 +7,15 @@
 
 static void stress_kernel(void)
 {
-	run("stress-ng --timeout %u --fork 1 --vfork 1 --pthread 1 --pthread-max 32 --pipe 1 --switch 1 --sock 1 --signal 1 --timer 1 --timer-freq 500 --mmap 1 --mmap-bytes 4M --vm 1 --vm-bytes 32M --dentry 1 --dentries 256",
+	run("stress-ng --timeout %u --fork 1 --vfork 1 --pipe 1 --switch 1 --sock 1 --signal 1 --timer 1 --timer-freq 500 --mmap 1 --mmap-bytes 4M --vm 1 --vm-bytes 32M --dentry 1 --dentries 256",
 	    scaled(120));
+}
+
+/* Not by stress-ng: its last thread may outlive its argument, and crash. */
+static void churn_threads(void)
+{
+	start_sleepers(32);
+	wake_sleepers();
 }
 
 static void replug_cpu(void)
@@ -49,6 +56,7 @@ TEST_F(engine, everything_at_once)
 	end_ns = now_ns() + scaled(120) * 1e9;
 	fixture(FIXTURE_INTERRUPTS, 5000000);
 	repeat_in_background(stress_kernel);
+	repeat_in_background(churn_threads);
 	repeat_in_background(replug_cpu);
 	repeat_in_background(churn_code);
 	repeat_in_background(recurse_and_shrink);
@@ -115,8 +123,8 @@ TEST_F(engine, a_real_time_spinner_during_stop)
 	end_background();
 }
 
-/* A return address is named after the byte before it, which for the trampoline ends a symbol. */
-#define TRAMPOLINE	"^ [a-z_0-9]+[+](0x[0-9a-f]+)/\\1 .kprof]"
+/* Of dump_stack(), the first frame is the printer's own return, which has to stay hooked. */
+#define ALL_BUT_FIRST_FRAMES	"dmesg --read-clear --notime | sed '/^Call Trace:/,+2d'"
 
 static void make_calls(void)
 {
@@ -136,7 +144,7 @@ TEST(backtraces_from_nmis_that_land_anywhere)
 	for (unsigned int i = scaled(2000); i--;) {
 		write_file("/proc/sysrq-trigger", "l");
 		if (i % 20 == 0)
-			EXPECT_STREQ("", run("dmesg --read-clear --notime | grep -C9 -E 'WARNING|BUG|" TRAMPOLINE "' || true"));
+			EXPECT_STREQ("", run(ALL_BUT_FIRST_FRAMES " | grep -C9 -E 'WARNING|BUG|^ kprof_hooked_return' || true"));
 	}
 	run("dmesg --console-on");
 	end_background();
