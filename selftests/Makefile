@@ -21,7 +21,7 @@ $(filter $(OUT)/torture/%,$(programs)): $(torture-support)
 $(programs): %: %.o $(support) $(TOOLS)/libkprof.a
 	$(CC) $(CFLAGS) $(LDFLAGS) -Wl,--as-needed -o $@ $(filter %.o,$^) $(filter %.a,$^) $(libs)
 
-$(OUT)/guest/tally.so: guest/tally.c guest/tally.h
+$(OUT)/guest/tally.so: guest/tally.c $(wildcard guest/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(flags) $(CFLAGS) -shared -fPIC -o $@ $<
 

@@ -102,7 +102,7 @@ static void compare(const char *options, double repeats,
 		    void (*show)(const struct tally *added, const struct tally *plain))
 {
 	g_autoptr(GArray) symbols = NULL;
-	struct tally added[16];
+	struct tally added[16] = { 0 };
 
 	start(options);
 	symbols = read_symbols();

@@ -9,7 +9,7 @@
 #ifdef __ASSEMBLER__
 
 #define SYM_CODE_START(name)	.globl name; name:
-#define SYM_CODE_START_LOCAL(name) name:
+#define SYM_CODE_START_LOCAL	SYM_CODE_START
 #define SYM_CODE_END(name)
 #define UNWIND_HINT_UNDEFINED
 #define UNWIND_HINT_FUNC
