@@ -2,10 +2,13 @@
 /*
  * A tree of chains from the innermost caller outwards. A waypoint has its frame's
  * rule and a guess at its caller, so that most steps are one load and one test.
- * It is emptied when it is full and when the text changes.
+ * It is emptied when the text changes, and some time after it has filled.
  */
 #include "../../trails.h"
 #include "walk.h"
+
+/* Chains that find no room before all is laid anew. With more of them than fit, laying is a waste. */
+#define PATIENCE	16384
 
 static __always_inline struct kprof_waypoint **bucket_of(struct kprof_unwinder *unwinder,
 							 unsigned long inner, unsigned long address)
@@ -116,11 +119,15 @@ void kprof_trails_lay(struct kprof_unwinder *unwinder, const struct kprof_chain 
 
 	if (chain->truncated || !chain->depth)
 		return;
-	if (unwinder->trails_generation != generation ||
-	    unwinder->waypoint_count + chain->depth > ARRAY_SIZE(unwinder->waypoints)) {
+	if (unwinder->trails_generation != generation || unwinder->turned_away == PATIENCE) {
 		memset(unwinder->buckets, 0, sizeof(unwinder->buckets));
+		unwinder->turned_away = 0;
 		unwinder->waypoint_count = 0;
 		unwinder->trails_generation = generation;
+	}
+	if (unwinder->waypoint_count + chain->depth > ARRAY_SIZE(unwinder->waypoints)) {
+		unwinder->turned_away++;
+		return;
 	}
 
 	point = find(unwinder, origin, chain->callers[0]) ?: add(unwinder, origin, chain->callers[0], 0);

@@ -38,6 +38,7 @@ struct kprof_unwinder {
 
 	u64 trails_generation;
 	unsigned int waypoint_count;
+	unsigned int turned_away;
 	struct kprof_waypoint *buckets[1 << KPROF_WAYPOINT_BITS];
 	struct kprof_waypoint waypoints[1 << KPROF_WAYPOINT_BITS];
 };
