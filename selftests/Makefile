@@ -6,8 +6,11 @@ TOOLS ?= ../build/tools
 CFLAGS ?= -O2 -g
 SUITES ?= timed parallel arm64 bench $(if $(findstring aarch64,$(CC)),,torture)
 
-flags := $(shell $(MAKE) -s -C ../tools print-flags) -Werror -I. \
-	-isystem $(shell guest/fetch-kernel-tools)/tools/testing/selftests
+flags := $(shell $(MAKE) -s -C ../tools print-flags) -Werror -I.
+# Benchmarks need no kselftest headers.
+ifneq ($(SUITES),bench)
+flags += -isystem $(shell guest/fetch-kernel-tools)/tools/testing/selftests
+endif
 libs := $(shell $(MAKE) -s -C ../tools print-libs)
 
 support := $(patsubst %.c,$(OUT)/%.o,$(wildcard lib/*.c))

@@ -7,7 +7,8 @@
 #include "lib/support.h"
 #include "lib/workloads.h"
 
-#define RECORDED_RUNS 10
+#define RUNS		5
+#define RECORDED_RUNS	10
 
 /* function_graph is too slow for full-length runs. */
 static unsigned int rounds_of(const struct workload *workload)
@@ -23,12 +24,22 @@ static double time_once(const struct workload *workload)
 	return now_ns() - start_ns;
 }
 
-/* The second run, so that caches are warm, and kprof has grown its tree and named the paths. */
+static double time_mean(const struct workload *workload, unsigned int runs)
+{
+	double sum_ns = 0;
+
+	for (unsigned int i = 0; i < runs; i++)
+		sum_ns += time_once(workload);
+	return sum_ns / runs;
+}
+
+/* Once kprof has grown its tree and named the paths, and a real CPU has woken from the pause. */
 static double time_warm(const struct workload *workload)
 {
 	time_once(workload);
 	usleep(250000);
-	return time_once(workload);
+	time_once(workload);
+	return time_mean(workload, RUNS);
 }
 
 struct measures {
@@ -45,8 +56,7 @@ static void add_profile(struct measures *measures, const struct workload *worklo
 	struct json_object *report;
 
 	start(keep(g_strdup_printf("--hz 10M -p %d", getpid())));
-	while (runs--)
-		time_once(workload);
+	time_mean(workload, runs);
 	report = run_json("kprofctl stop && kprofctl dump >/dev/null && kprofctl report --json --top 1");
 	measures->calls += factor * number(report, "/calls/entries");
 	measures->corrected_ns += factor * (number(report, "/domains/kernel/ns") +
@@ -71,8 +81,7 @@ static void time_recorder(struct measures *measures, const struct workload *work
 
 	wait_until("grep -q until tool.log");
 	time_once(workload);
-	for (int i = 0; i < RECORDED_RUNS; i++)
-		measures->record_ns += time_once(workload) / RECORDED_RUNS;
+	measures->record_ns = time_mean(workload, RECORDED_RUNS);
 	if (finish(recorder, SIGINT))
 		fail("record failed: %s", run("cat tool.log"));
 	report = run_json("kprofctl report --json --top 1");
@@ -86,8 +95,8 @@ static struct measures measure(const struct workload *workload)
 	struct measures measures = { .unloaded_ns = time_warm(workload) };
 
 	/* In the difference, what start and stop do cancels out. */
-	add_profile(&measures, workload, 6, 1.0 / 5);
-	add_profile(&measures, workload, 1, -1.0 / 5);
+	add_profile(&measures, workload, RUNS + 1, 1.0 / RUNS);
+	add_profile(&measures, workload, 1, -1.0 / RUNS);
 	measures.exact_ns = time_under("--hz 10M", workload);
 	measures.timeline_ns = time_under("--timeline", workload);
 	time_recorder(&measures, workload);

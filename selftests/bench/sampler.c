@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /*
  * The added cost of a sample with its call chain at 10 kHz, beside perf and
- * bpftrace. Recorders run in the background, so on one CPU their own work
- * is part of the cost.
+ * bpftrace. Recorders share the workload's CPU and sample no other, so their
+ * own work is part of the cost.
  */
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -69,17 +70,18 @@ int main(void)
 	const char *probe = period ? keep(g_strdup_printf("hardware:cpu-cycles:%.0f", period)) :
 				     "profile:hz:" G_STRINGIFY(HZ);
 	struct json_object *report;
+	int cpu = sched_getcpu();
 
 	if (chdir(g_get_tmp_dir()))
 		fail("cannot enter %s", g_get_tmp_dir());
 	load_kprof();
 	time_all(NULL, NULL, plain_ns);
-	start(kprof_event);
+	start(keep(g_strdup_printf("-C %d %s", cpu, kprof_event)));
 	time_all(NULL, NULL, tool_ns[KPROF_START]);
 	run("kprofctl reset");
-	time_all(keep(g_strdup_printf("kprofctl record %s", kprof_event)), "grep -q until tool.log",
-		 tool_ns[KPROF_RECORD]);
-	time_all(keep(g_strdup_printf("perf record -a -g -N -B %s", perf_event)),
+	time_all(keep(g_strdup_printf("kprofctl record -C %d %s", cpu, kprof_event)),
+		 "grep -q until tool.log", tool_ns[KPROF_RECORD]);
+	time_all(keep(g_strdup_printf("perf record -C %d -g -N -B %s", cpu, perf_event)),
 		 "test -s perf.data && sleep 2", tool_ns[PERF]);
 	time_all(keep(g_strdup_printf("bpftrace -e '%s { @[kstack] = count(); }'", probe)),
 		 "grep -q Attaching tool.log && sleep 2", tool_ns[BPFTRACE]);
