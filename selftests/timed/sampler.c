@@ -100,12 +100,12 @@ TEST(record_keeps_up_with_100_khz)
 	pid_t recorder = start_recording("-e timer --hz 100k");
 	struct json_object *report;
 
-	fixture(FIXTURE_SPLIT, 20000);
+	fixture(FIXTURE_SPLIT, 30000);
 	report = finish_recording(recorder);
 
-	/* The first second is idle, whose chain must be as quick as any other. */
+	/* It begins with idle, whose chain must be as quick as any other. */
 	EXPECT_LT(number(report, "/unwinds/slow"), number(report, "/samples") / 20);
-	/* More than the ring holds. */
+	/* More than the ring holds, from the three seconds of work alone. */
 	EXPECT_GT(number(report, "/samples"), 300000);
 	EXPECT_NEAR(100000, number(report, "/events/0/achieved_hz"), 3000);
 	EXPECT_EXACTLY(0, number(report, "/lost") + number(report, "/timestamps_dropped"));
