@@ -16,7 +16,7 @@ packages := glib-2.0 libnl-genl-3.0 json-c smartcols libzstd libelf libdw capsto
 	libprotobuf-c zlib
 # As system headers, so that warnings are about our code alone.
 includes := $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(packages) 2>/dev/null))
-tool_flags := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -I$(CURDIR) -I$(CURDIR)/../include/uapi \
+tool_flags := -std=gnu23 -D_GNU_SOURCE -Wall -Wextra -I$(CURDIR) -I$(CURDIR)/../include/uapi \
 	-isystem $(generated) $(includes)
 tool_libs := $(shell $(PKG_CONFIG) --libs $(packages) 2>/dev/null) -lpfm -lm
 
@@ -29,7 +29,7 @@ $(OUT)/libkprof.a: $(objects)
 	rm -f $@
 	$(AR) qcs $@ $^
 
-$(OUT)/%.o: %.c Makefile | libraries
+$(OUT)/%.o: %.c Makefile | requirements
 	@mkdir -p $(@D)
 	$(CC) $(tool_flags) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -37,14 +37,16 @@ $(OUT)/pprof.pb-c.o: $(generated)/pprof.pb-c.c
 	@mkdir -p $(@D)
 	$(CC) $(tool_flags) $(CPPFLAGS) $(CFLAGS) -c -o $@ $<
 
-$(OUT)/export/flame_page.o: $(wildcard export/flame/*)
 $(OUT)/export/pprof.o: $(generated)/pprof.pb-c.h
 
-$(generated)/%.pb-c.c $(generated)/%.pb-c.h: export/%.proto | libraries
+$(generated)/%.pb-c.c $(generated)/%.pb-c.h: export/%.proto | requirements
 	@mkdir -p $(@D)
 	protoc-c --proto_path=$(<D) --c_out=$(@D) $<
 
-libraries:
+requirements:
+	@printf '#if __GNUC__ < 16 && __clang_major__ < 22\n#error\n#endif\n' | \
+		$(CC) -E - >/dev/null 2>&1 || { \
+		echo "kprofctl needs GCC 16 or Clang 22, and '$(CC)' is neither: run CC=... make" >&2; exit 1; }
 	@$(PKG_CONFIG) --exists $(packages) || { \
 		echo "kprofctl needs the development files of $(packages) and libpfm4;" \
 		     "on Debian 12, 'make deps' installs them" >&2; exit 1; }
@@ -55,5 +57,5 @@ print-flags: $(generated)/pprof.pb-c.h
 print-libs:
 	@echo $(tool_libs)
 
-.PHONY: libraries print-flags print-libs
+.PHONY: requirements print-flags print-libs
 -include $(objects:.o=.d) $(OUT)/main.d

@@ -80,7 +80,7 @@ static enum part part_at(const GArray *symbols, uint64_t address)
 static struct tally count(const GArray *symbols, const struct workload *workload, unsigned int rounds)
 {
 	g_autofree struct tally_row *rows = NULL;
-	struct tally tally = { 0 };
+	struct tally tally = {};
 	size_t size;
 
 	workload->run(rounds / 2);
@@ -102,7 +102,7 @@ static void compare(const char *options, double repeats,
 		    void (*show)(const struct tally *added, const struct tally *plain))
 {
 	g_autoptr(GArray) symbols = NULL;
-	struct tally added[16] = { 0 };
+	struct tally added[16] = {};
 
 	start(options);
 	symbols = read_symbols();

@@ -88,11 +88,14 @@ static struct kprof_profile *convert(void)
 		g_hash_table_new(g_str_hash, g_str_equal),
 		g_array_new(FALSE, FALSE, sizeof(struct kprof_location)),
 	};
+	/* NOLINTNEXTLINE(bugprone-command-processor): the command is a constant. */
 	FILE *script = popen("perf script -F comm,ip,sym,symoff", "r");
 	struct kprof_path_row root = { .kind = KPROF_PATH_TASK };
 	char line[1024];
 
-	kprof_cpu_add_path(converter.cpu, &(struct kprof_path_row){ 0 });
+	if (!script)
+		fail("cannot run perf script");
+	kprof_cpu_add_path(converter.cpu, &(struct kprof_path_row){});
 	while (fgets(line, sizeof(line), script)) {
 		if (*line == '\t') {
 			add_frame(&converter, line);

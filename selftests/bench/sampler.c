@@ -63,7 +63,7 @@ static double choose_period(void)
 
 int main(void)
 {
-	double plain_ns[16] = { 0 }, tool_ns[TOOLS][16] = { 0 }, period = choose_period();
+	double plain_ns[16] = {}, tool_ns[TOOLS][16] = {}, period = choose_period();
 	const char *perf_event = period ? keep(g_strdup_printf("-e cycles -c %.0f", period)) :
 					  "-e cpu-clock -F " G_STRINGIFY(HZ);
 	const char *kprof_event = period ? perf_event : "-e timer --hz " G_STRINGIFY(HZ);

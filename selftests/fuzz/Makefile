@@ -2,7 +2,7 @@
 # Builds $(OUT)/arguments and $(OUT)/reader, against a libkprof.a that reports its coverage.
 
 OUT ?= $(abspath ../../build/fuzz)
-CC := clang
+CC := clang-22
 CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
 flags := $(shell $(MAKE) -s -C ../../tools print-flags) -Werror

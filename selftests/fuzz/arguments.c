@@ -16,12 +16,14 @@
 #include "fuzz.h"
 
 /* The Makefile wraps each function that has a __wrap_ here. */
+/* NOLINTBEGIN(misc-use-internal-linkage, readability-redundant-parentheses) */
 typeof(g_option_context_parse) __wrap_g_option_context_parse, __real_g_option_context_parse;
 typeof(kprof_images_new) __wrap_kprof_images_new, __real_kprof_images_new;
 typeof(kprof_link_open) __wrap_kprof_link_open;
 typeof(kprof_profile_read) __wrap_kprof_profile_read, __real_kprof_profile_read;
 typeof(kprof_tally_open) __wrap_kprof_tally_open;
 typeof(kprof_writer_open) __wrap_kprof_writer_open;
+/* NOLINTEND(misc-use-internal-linkage, readability-redundant-parentheses) */
 
 static const char *profile_path;
 
@@ -40,7 +42,7 @@ gboolean __wrap_g_option_context_parse(GOptionContext *context, int *argc, char 
 }
 
 struct kprof_images *__wrap_kprof_images_new(const struct kprof_profile *profile,
-					     const struct kprof_search *search G_GNUC_UNUSED,
+					     [[maybe_unused]] const struct kprof_search *search,
 					     GError **error)
 {
 	static const struct kprof_search nowhere;
@@ -53,26 +55,26 @@ struct kprof_link *__wrap_kprof_link_open(GError **error)
 	return stop_here(error);
 }
 
-struct kprof_profile *__wrap_kprof_profile_read(const char *path G_GNUC_UNUSED, bool keep_samples,
+struct kprof_profile *__wrap_kprof_profile_read([[maybe_unused]] const char *path, bool keep_samples,
 						GError **error)
 {
 	return profile_path ? __real_kprof_profile_read(profile_path, keep_samples, error) :
 			      stop_here(error);
 }
 
-struct kprof_tally *__wrap_kprof_tally_open(const struct kprof_events *events G_GNUC_UNUSED,
-					    const struct kprof_scope *scope G_GNUC_UNUSED,
+struct kprof_tally *__wrap_kprof_tally_open([[maybe_unused]] const struct kprof_events *events,
+					    [[maybe_unused]] const struct kprof_scope *scope,
 					    GError **error)
 {
 	return stop_here(error);
 }
 
-struct kprof_writer *__wrap_kprof_writer_open(const char *path G_GNUC_UNUSED, GError **error)
+struct kprof_writer *__wrap_kprof_writer_open([[maybe_unused]] const char *path, GError **error)
 {
 	return stop_here(error);
 }
 
-int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
+int LLVMFuzzerInitialize([[maybe_unused]] int *argc, [[maybe_unused]] char ***argv)
 {
 	prepare_process();
 	return 0;

@@ -74,7 +74,7 @@ static size_t pack(const GPtrArray *chunks, uint8_t *bytes, size_t max_size)
 	return at;
 }
 
-static void change_bytes(GString *content, GRand *random G_GNUC_UNUSED)
+static void change_bytes(GString *content, [[maybe_unused]] GRand *random)
 {
 	size_t length = content->len;
 
@@ -103,8 +103,8 @@ static void change_number(GString *content, GRand *random)
 		length = strspn(content->str + start, "0123456789");
 		g_string_printf(number, "%" G_GINT64_FORMAT, (int64_t)value);
 	} else {
-		while (start + length < content->len && content->str[start + length++] & 0x80)
-			;
+		for (bool more = true; more && start + length < content->len; length++)
+			more = content->str[start + length] & 0x80;
 		for (; value >= 0x80; value >>= 7)
 			g_string_append_c(number, (char)(value | 0x80));
 		g_string_append_c(number, (char)value);

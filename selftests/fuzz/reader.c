@@ -63,7 +63,7 @@ static void list_commands(void)
 	add_command("merge -o /dev/null %s FILE", KNOWN_PROFILE);
 }
 
-int LLVMFuzzerInitialize(int *argc G_GNUC_UNUSED, char ***argv G_GNUC_UNUSED)
+int LLVMFuzzerInitialize([[maybe_unused]] int *argc, [[maybe_unused]] char ***argv)
 {
 	prepare_process();
 	input = memfd_create("profile", 0);

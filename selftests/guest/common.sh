@@ -111,7 +111,10 @@ build_programs() (
 	export CFLAGS='-O2 -g -Werror'
 	if is_arm64 "$1"; then
 		"$guest_dir/fetch-kernel" "$1"
-		export CC="aarch64-linux-gnu-gcc --sysroot=$root" AR=aarch64-linux-gnu-ar
+		# Debian 12's cross GCC builds its kernel's modules, but is too old for C23.
+		export CC="clang-22 --target=aarch64-linux-gnu --gcc-toolchain=/usr --sysroot=$root"
+		# Clang sees an unused parameter in kselftest's TEST().
+		export AR=aarch64-linux-gnu-ar CFLAGS="$CFLAGS -Wno-unused-parameter"
 		export CPPFLAGS="-isystem $root/usr/include"
 		export LDFLAGS="-L$root/usr/lib/aarch64-linux-gnu -Wl,-rpath-link=$root/usr/lib/aarch64-linux-gnu"
 		export PKG_CONFIG_SYSROOT_DIR=$root

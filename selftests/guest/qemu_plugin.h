@@ -22,6 +22,8 @@ void qemu_plugin_register_vcpu_insn_exec_inline(struct qemu_plugin_insn *insn, i
 						void *target, uint64_t operand);
 void qemu_plugin_register_vcpu_insn_exec_cb(struct qemu_plugin_insn *insn,
 					    void (*call)(unsigned int, void *), int flags, void *data);
+
+extern int qemu_plugin_version;
 int qemu_plugin_install(uint64_t id, const void *info, int count, char **arguments);
 
 #endif

@@ -11,7 +11,7 @@ int qemu_plugin_version = 1;
 static GHashTable *rows;	/* a set, by address */
 static char *path;
 
-static void save_and_clear(unsigned int cpu G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
+static void save_and_clear([[maybe_unused]] unsigned int cpu, [[maybe_unused]] void *data)
 {
 	g_autoptr(GString) content = g_string_new(NULL);
 	struct tally_row *row;
@@ -27,7 +27,7 @@ static void save_and_clear(unsigned int cpu G_GNUC_UNUSED, void *data G_GNUC_UNU
 		g_error("cannot write %s", path);
 }
 
-static void instrument(uint64_t id G_GNUC_UNUSED, struct qemu_plugin_tb *block)
+static void instrument([[maybe_unused]] uint64_t id, struct qemu_plugin_tb *block)
 {
 	for (size_t i = 0; i < qemu_plugin_tb_n_insns(block); i++) {
 		struct qemu_plugin_insn *insn = qemu_plugin_tb_get_insn(block, i);
@@ -48,7 +48,7 @@ static void instrument(uint64_t id G_GNUC_UNUSED, struct qemu_plugin_tb *block)
 }
 
 /* The one argument is dir=DIRECTORY. */
-int qemu_plugin_install(uint64_t id, const void *info G_GNUC_UNUSED, int count, char **arguments)
+int qemu_plugin_install(uint64_t id, [[maybe_unused]] const void *info, int count, char **arguments)
 {
 	if (count != 1 || !g_str_has_prefix(arguments[0], "dir="))
 		return 1;

@@ -34,7 +34,7 @@ TEST(rates_as_people_type_them)
 
 TEST(sizes_durations_and_cpus)
 {
-	uint32_t mask[KPROF_MAX_CPUS / 32] = { 0 };
+	uint32_t mask[KPROF_MAX_CPUS / 32] = {};
 
 	EXPECT_EQ(16 << 20, parsed("16MiB", KPROF_QUANTITY_BYTES));
 	EXPECT_EQ(1536, parsed("1.5k", KPROF_QUANTITY_BYTES));

@@ -20,6 +20,8 @@ static void write_bomb(const GString *heading, const GString *row, unsigned int 
 	FILE *file = fopen("bomb", "w");
 	size_t size;
 
+	if (!file)
+		fail("cannot create the file");
 	while (content->len + row->len <= KPROF_MAX_CHUNK_BYTES)
 		g_string_append_len(content, row->str, (gssize)row->len);
 	size = ZSTD_compress(frame, sizeof(frame), content->str, content->len, 1);

@@ -25,12 +25,13 @@ int load_bpf(union bpf_attr *attr, const struct bpf_insn *code, unsigned int len
 
 void run_fleeting_bpf(const char *name, unsigned int times)
 {
-	union bpf_attr program = { .prog_type = BPF_PROG_TYPE_SOCKET_FILTER }, trial = { 0 };
+	union bpf_attr program = {}, trial = {};
 	static struct bpf_insn code[1000];
 	static char packet[64];
 
 	for (size_t i = 0; i < G_N_ELEMENTS(code); i++)
 		code[i].code = i + 1 < G_N_ELEMENTS(code) ? BPF_ALU64 | BPF_MOV : BPF_JMP | BPF_EXIT;
+	program.prog_type = BPF_PROG_TYPE_SOCKET_FILTER;
 	g_strlcpy(program.prog_name, name, sizeof(program.prog_name));
 
 	trial.test.prog_fd = load_bpf(&program, code, G_N_ELEMENTS(code));

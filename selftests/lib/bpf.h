@@ -4,7 +4,7 @@
 
 #include <linux/bpf.h>
 
-/* Fails the test if the call does. */
+/* Fails the test if the call does. @attr must begin as {}: nothing else clears a whole union. */
 int call_bpf(enum bpf_cmd command, union bpf_attr *attr);
 /* Fills in the code and the licence. Returns the program's descriptor. */
 int load_bpf(union bpf_attr *attr, const struct bpf_insn *code, unsigned int length);

@@ -64,7 +64,7 @@ void set_second_cpu(bool online)
 
 void move_to_cpu(int cpu)
 {
-	cpu_set_t set = { 0 };
+	cpu_set_t set = {};
 
 	CPU_SET(cpu, &set);
 	if (sched_setaffinity(0, sizeof(set), &set))

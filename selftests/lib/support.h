@@ -8,7 +8,6 @@
 
 #include <glib.h>
 #include <json.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <sys/types.h>
 
@@ -23,7 +22,7 @@ struct outcome {
 	char *err;
 };
 
-G_GNUC_NORETURN G_GNUC_PRINTF(1, 2) void fail(const char *format, ...);
+[[noreturn]] G_GNUC_PRINTF(1, 2) void fail(const char *format, ...);
 /* Hands a block to the test, for good. */
 void *keep(void *block);
 

@@ -40,7 +40,7 @@ uint32_t add_path(struct kprof_cpu_profile *cpu, uint32_t parent, enum kprof_pat
 	struct kprof_weight_row row = { weight, count };
 
 	if (!cpu->paths->len) {
-		g_array_append_vals(cpu->paths, &(struct kprof_path_row){ 0 }, 1);
+		g_array_append_vals(cpu->paths, &(struct kprof_path_row){}, 1);
 		g_array_set_size(cpu->weights, 1);
 	}
 	if (kprof_path_has_code(&path))
@@ -83,7 +83,7 @@ uint32_t add_chain(struct kprof_profile *profile, uint32_t cpu, uint32_t root, c
 {
 	struct kprof_cpu_profile *rows = kprof_profile_cpu(profile, cpu);
 	g_auto(GStrv) frames = g_strsplit(chain, " ", -1);
-	struct kprof_location site = { 0 };
+	struct kprof_location site = {};
 
 	for (char **frame = frames; *frame; frame++) {
 		struct kprof_location code = location_named(profile, *frame);

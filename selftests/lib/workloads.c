@@ -84,7 +84,7 @@ void exec_workload(unsigned int rounds)
 
 void tcp_workload(unsigned int rounds)
 {
-	struct sockaddr_in address = { AF_INET, 0, { htonl(INADDR_LOOPBACK) }, { 0 } };
+	struct sockaddr_in address = { AF_INET, 0, { htonl(INADDR_LOOPBACK) }, {} };
 	int listener = (int)CHECK(socket(AF_INET, SOCK_STREAM, 0)), ends[2], on = 1;
 	socklen_t size = sizeof(address);
 
@@ -108,7 +108,7 @@ void switch_workload(unsigned int rounds)
 	char byte;
 
 	/* Or a wakeup would sometimes preempt, and the work would differ from run to run. */
-	CHECK(sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){ 0 }));
+	CHECK(sched_setscheduler(0, SCHED_BATCH, &(struct sched_param){}));
 	CHECK(pipe(there));
 	CHECK(pipe(back));
 	child = (pid_t)CHECK(fork());
@@ -122,7 +122,7 @@ void switch_workload(unsigned int rounds)
 	close_both(there);
 	close_both(back);
 	finish(child, 0);
-	CHECK(sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){ 0 }));
+	CHECK(sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){}));
 }
 
 const struct workload workloads[] = {
@@ -132,7 +132,7 @@ const struct workload workloads[] = {
 	{ "fork and exec", exec_workload, 150 },
 	{ "loopback TCP", tcp_workload, 5000 },
 	{ "context switches", switch_workload, 8000 },
-	{ 0 }
+	{}
 };
 
 static int compare_doubles(const void *left, const void *right)

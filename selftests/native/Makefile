@@ -15,7 +15,7 @@ headers := $(sort $(shell sed -n 's/^.include <\(\(linux\|asm\)\/.*\)>/\1/p' $(K
 	$(KMOD)/{exact,sample,arch/x86}/*.[chS]))
 headers := $(addprefix $(OUT)/include/,$(filter-out linux/types.h,$(headers)))
 
-# As in the kernel, code lies in 2 GiB and uses neither vector registers nor a red zone.
+# As in the kernel, code is C11, lies in 2 GiB and uses neither vector registers nor a red zone.
 flags := -std=gnu11 -D_GNU_SOURCE -O2 -g -Wall -Werror -fno-pie -fno-strict-aliasing \
 	-fcf-protection=none -I$(abspath $(OUT))/include -I$(abspath ../../include) \
 	-I$(abspath $(KMOD)) -include $(CURDIR)/kernel.h

@@ -20,7 +20,7 @@ static pid_t start_sleeper(void)
 	return sleeper;
 }
 
-static void return_to_user_mode(int signal G_GNUC_UNUSED)
+static void return_to_user_mode([[maybe_unused]] int signal)
 {
 }
 

@@ -99,9 +99,10 @@ TEST(code_without_a_symbol_stays_unknown)
 	static const struct bpf_insn nothing[] = {
 		{ .code = BPF_ALU64 | BPF_MOV }, { .code = BPF_JMP | BPF_EXIT },
 	};
-	union bpf_attr neighbour = { .prog_type = BPF_PROG_TYPE_SOCKET_FILTER };
+	union bpf_attr neighbour = {};
 	struct json_object *report;
 
+	neighbour.prog_type = BPF_PROG_TYPE_SOCKET_FILTER;
 	load_bpf(&neighbour, nothing, G_N_ELEMENTS(nothing));
 	start("-e timer --hz 20k");
 	run_nameless_code(20000);

@@ -65,7 +65,7 @@ static int load_counter(const struct probe *probe, uint32_t function)
 {
 	const struct bpf_insn code[] = {
 		{ BPF_LD | BPF_DW, BPF_REG_2, BPF_PSEUDO_MAP_VALUE, 0, probe->map },
-		{ 0 },
+		{},
 		{ BPF_ALU64 | BPF_MOV, BPF_REG_3, 0, 0, 1 },
 		{ BPF_STX | BPF_DW | BPF_ATOMIC, BPF_REG_2, BPF_REG_3, 0, BPF_ADD },
 		{ BPF_ALU64 | BPF_ADD, BPF_REG_2, 0, 0, offsetof(struct sightings, stack) },
@@ -75,7 +75,7 @@ static int load_counter(const struct probe *probe, uint32_t function)
 		{ BPF_ALU64 | BPF_MOV, BPF_REG_0, 0, 0, 0 },
 		{ BPF_JMP | BPF_EXIT, 0, 0, 0, 0 },
 	};
-	union bpf_attr program = { 0 };
+	union bpf_attr program = {};
 
 	program.prog_type = BPF_PROG_TYPE_TRACING;
 	program.expected_attach_type = probe->type;
@@ -88,7 +88,7 @@ static void attach(void)
 	uint32_t function = btf_id_of("unix_socketpair");
 
 	for (struct probe *probe = probes; probe < probes + G_N_ELEMENTS(probes); probe++) {
-		union bpf_attr map = { 0 }, link = { 0 };
+		union bpf_attr map = {}, link = {};
 
 		map.map_type = BPF_MAP_TYPE_ARRAY;
 		map.key_size = sizeof(uint32_t);
@@ -122,8 +122,8 @@ static const char *detach(void)
 	GString *seen = g_string_new(NULL);
 
 	for (struct probe *probe = probes; probe < probes + G_N_ELEMENTS(probes); probe++) {
-		union bpf_attr lookup = { 0 };
-		struct sightings sightings = { 0 };
+		union bpf_attr lookup = {};
+		struct sightings sightings = {};
 		uint32_t key = 0;
 
 		lookup.map_fd = probe->map;

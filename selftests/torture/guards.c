@@ -131,7 +131,7 @@ static uint32_t random_word(GRand *random)
 static void add_noise(struct nl_msg *request, GRand *random)
 {
 	static const int sizes[] = { 0, 1, 4, 4, 4, 4, 8, sizeof(struct kprof_event) };
-	uint32_t payload[sizeof(struct kprof_event) / 4] = { 0 };
+	uint32_t payload[sizeof(struct kprof_event) / 4] = {};
 	struct nlmsghdr *header = nlmsg_hdr(request);
 
 	for (int count = g_rand_int_range(random, 0, 3); count--;) {

@@ -57,7 +57,7 @@ TEST(tasks_without_a_shadow_stack_are_counted)
 	start("--hz 10M --only 'fixture_tail_*'");
 	ASSERT_EQ(0, sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 90 }));
 	start_sleepers(threads);
-	ASSERT_EQ(0, sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){ 0 }));
+	ASSERT_EQ(0, sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){}));
 	wake_sleepers();
 	report = stop_and_report();
 

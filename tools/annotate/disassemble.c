@@ -106,7 +106,7 @@ GArray *kprof_disassemble(const struct kprof_code *code)
 {
 	GArray *list = g_array_new(FALSE, FALSE, sizeof(struct kprof_instruction));
 	struct decoder decoder = { .code = code };
-	struct kprof_instruction next = { 0 };
+	struct kprof_instruction next = {};
 	bool x86;
 
 	g_array_set_clear_func(list, clear_instruction);

@@ -37,7 +37,7 @@ static int probe_cpu(const struct kprof_event *event, int cpu)
 	bool always_counts = event->type == PERF_TYPE_HARDWARE &&
 			     event->config <= PERF_COUNT_HW_INSTRUCTIONS;
 	int fd = kprof_counter_open(event, cpu, -1, false);
-	struct kprof_reading reading = { 0 };
+	struct kprof_reading reading = {};
 
 	if (fd < 0)
 		return -fd;

@@ -4,7 +4,6 @@
 #define KPROF_COUNTER_H
 
 #include <linux/kprof.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 struct kprof_reading {

@@ -13,7 +13,7 @@ struct table_read {
 	GArray *rows;		/* appended to */
 };
 
-static void take_rows(struct nlattr **attrs, struct nlmsghdr *reply G_GNUC_UNUSED, void *data)
+static void take_rows(struct nlattr **attrs, [[maybe_unused]] struct nlmsghdr *reply, void *data)
 {
 	struct table_read *read = data;
 	unsigned int count = nla_len(attrs[KPROF_A_ROWS]) / g_array_get_element_size(read->rows);

@@ -88,7 +88,7 @@ static GArray *list_generic(bool with_aliases)
 
 static int encode_with_libpfm(const char *name, struct kprof_event *event)
 {
-	struct perf_event_attr attr = { 0 };
+	struct perf_event_attr attr = {};
 	pfm_perf_encode_arg_t encoding = { .attr = &attr, .size = sizeof(encoding) };
 	int err = pfm_initialize();
 

@@ -95,7 +95,7 @@ void kprof_link_label(struct kprof_link *link, const char *option, const char *v
 static bool take_outcome(struct kprof_link *link, struct nlmsghdr *reply, GError **error)
 {
 	int fixed = reply->nlmsg_type == NLMSG_ERROR ? sizeof(struct nlmsgerr) : sizeof(int);
-	struct nlattr *attrs[NLMSGERR_ATTR_MAX + 1] = { 0 };
+	struct nlattr *attrs[NLMSGERR_ATTR_MAX + 1] = {};
 	const char *label = NULL, *cause;
 
 	link->last_errno = -*(int *)nlmsg_data(reply);

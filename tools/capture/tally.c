@@ -21,7 +21,7 @@ struct kprof_tally {
 
 static bool choose_cpus(struct kprof_tally *tally, const struct kprof_scope *scope, GError **error)
 {
-	uint32_t online[KPROF_MAX_CPUS / 32] = { 0 };
+	uint32_t online[KPROF_MAX_CPUS / 32] = {};
 	g_autofree char *list = NULL;
 
 	if (!g_file_get_contents("/sys/devices/system/cpu/online", &list, NULL, error) ||

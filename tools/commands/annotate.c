@@ -32,7 +32,7 @@ static bool run_annotate(struct kprof_invocation *invocation, GError **error)
 {
 	struct kprof_filters *filters kprof_auto(kprof_filters) =
 		kprof_filters_new(invocation->options);
-	struct kprof_search search __attribute__((cleanup(kprof_search_clear))) = { 0 };
+	struct kprof_search search __attribute__((cleanup(kprof_search_clear))) = {};
 	struct kprof_report report = { .top = UINT64_MAX, .out = stdout };
 	struct kprof_input *input kprof_auto(kprof_input) = NULL;
 	struct kprof_images *files kprof_auto(kprof_images) = NULL;

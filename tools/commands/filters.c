@@ -26,7 +26,7 @@ struct kprof_filters *kprof_filters_new(GOptionContext *context)
 static bool spell_out_cpus(char ***patterns, GError **error)
 {
 	g_autoptr(GStrvBuilder) numbers = g_strv_builder_new();
-	uint32_t mask[KPROF_MAX_CPUS / 32] = { 0 };
+	uint32_t mask[KPROF_MAX_CPUS / 32] = {};
 
 	for (char **range = *patterns; *range; range++)
 		if (!kprof_parse_cpus("--cpu", *range, mask, error))

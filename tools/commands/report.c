@@ -174,7 +174,7 @@ static bool run_report(struct kprof_invocation *invocation, GError **error)
 {
 	struct kprof_filters *filters kprof_auto(kprof_filters) =
 		kprof_filters_new(invocation->options);
-	struct request request __attribute__((cleanup(clear_request))) = { 0 };
+	struct request request __attribute__((cleanup(clear_request))) = {};
 	struct kprof_report report = { .top = UINT64_MAX, .out = stdout };
 	const struct kprof_view *view = parse(invocation, &request, error);
 	struct kprof_input *input kprof_auto(kprof_input) = NULL;

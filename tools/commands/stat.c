@@ -26,7 +26,7 @@ static bool choose_default_events(struct kprof_events *events, GError **error)
 {
 	g_auto(GStrv) names = g_strsplit("cycles instructions branch-misses cache-misses context-switches cpu-migrations page-faults",
 					 " ", -1);
-	struct kprof_events usual = { 0 };
+	struct kprof_events usual = {};
 	int err = 0;
 
 	kprof_events_resolve(&usual, &names, NULL);
@@ -58,7 +58,7 @@ static bool run_stat(struct kprof_invocation *invocation, GError **error)
 {
 	struct kprof_workload *workload kprof_auto(kprof_workload) =
 		kprof_workload_new(invocation->options);
-	struct stat_options options __attribute__((cleanup(clear_options))) = { 0 };
+	struct stat_options options __attribute__((cleanup(clear_options))) = {};
 	struct kprof_tally *tally kprof_auto(kprof_tally) = NULL;
 	const GOptionEntry entries[] = {
 		{ "event", 'e', 0, G_OPTION_ARG_FILENAME_ARRAY, &options.event_names,
@@ -70,7 +70,7 @@ static bool run_stat(struct kprof_invocation *invocation, GError **error)
 		  NULL },
 		G_OPTION_ENTRY_NULL
 	};
-	struct kprof_events events = { 0 };
+	struct kprof_events events = {};
 	struct kprof_counts counts = { .events = &events };
 	uint64_t interval_ns = 0;
 

@@ -19,7 +19,7 @@ static int open_zstd(const char *path)
 {
 	g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, NULL);
 	g_autofree void *block = g_malloc(ZSTD_DStreamOutSize());
-	ZSTD_inBuffer in = { 0 };
+	ZSTD_inBuffer in = {};
 	ZSTD_DCtx *decompressor;
 	bool more = true;
 	int fd;

@@ -133,7 +133,7 @@ static void gather_arcs(const struct job *job, uint32_t caller, GArray *arcs)
 
 static void put_function(const struct job *job, uint32_t frame, GArray *arcs)
 {
-	uint64_t self[2 * KPROF_MAX_METRICS] = { 0 };
+	uint64_t self[2 * KPROF_MAX_METRICS] = {};
 
 	for (uint32_t id = job->frames[frame].first_stack; id; id = job->links[id].next_stack)
 		for (unsigned int i = 0; i < job->stacks->column_count; i++)

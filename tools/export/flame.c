@@ -4,13 +4,30 @@
  * markup and its scripts. flame/tree.js describes the JSON.
  */
 #include "export.h"
-#include "flame_page.h"
 #include "model/labels.h"
 #include "model/match.h"
 #include "model/stacks.h"
 #include "report/print.h"
 #include "sink.h"
 #include "util/tokens.h"
+
+static const unsigned char markup[] = {
+#embed "flame/page.html"
+	, 0
+};
+
+static const unsigned char scripts[] = {
+#embed "flame/tree.js"
+	,
+#embed "flame/figures.js"
+	,
+#embed "flame/graph.js"
+	,
+#embed "flame/table.js"
+	,
+#embed "flame/page.js"
+	, 0
+};
 
 static void put(struct kprof_sink *sink, const char *text)
 {
@@ -95,14 +112,14 @@ static struct kprof_sink *begin_page(const char *path, GError **error)
 	struct kprof_sink *sink = kprof_sink_open(path, false, error);
 
 	if (sink)
-		put(sink, kprof_flame_markup);
+		put(sink, (const char *)markup);
 	return sink;
 }
 
 static bool end_page(struct kprof_sink *sink, GError **error)
 {
 	g_string_append_printf(kprof_sink_next(sink), "<script>\n\"use strict\";\n%s</script>\n",
-			       kprof_flame_scripts);
+			       (const char *)scripts);
 	return kprof_sink_finish(sink, error);
 }
 

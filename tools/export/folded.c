@@ -6,7 +6,7 @@
 #include "util/tokens.h"
 
 /* Readers take a last word that is a number for a second weight, and a leading # for a comment. */
-static void *escape(const void *data, void *unused G_GNUC_UNUSED)
+static void *escape(const void *data, void *)
 {
 	GString *text = g_string_new(NULL);
 	const char *label = data;

@@ -136,7 +136,9 @@ static void free_gmon(void *data)
 
 static bool write_pair(struct gmon *gmon, const char *stem, GError **error)
 {
-	static const char dimension[16] = "samples\0\0\0\0\0\0\0\0s";
+	static const struct {
+		char name[15], abbreviation;
+	} dimension = { "samples", 's' };
 	g_autoptr(GString) bytes = g_string_new(GMON_MAGIC);
 	g_autoptr(GPtrArray) phrases = kprof_phrases_new();
 
@@ -151,7 +153,7 @@ static bool write_pair(struct gmon *gmon, const char *stem, GError **error)
 	put(bytes, gmon->bins->len / sizeof(uint16_t), sizeof(uint32_t));
 	/* At a rate of 1, gprof prints the counts themselves. */
 	put(bytes, 1, sizeof(uint32_t));
-	g_string_append_len(bytes, dimension, sizeof(dimension));
+	g_string_append_len(bytes, (const char *)&dimension, sizeof(dimension));
 	g_string_append_len(bytes, gmon->bins->str, (gssize)gmon->bins->len);
 	g_string_append_len(bytes, gmon->arcs->str, (gssize)gmon->arcs->len);
 
@@ -175,7 +177,7 @@ static bool make_directory(const char *path, GError **error)
 	       kprof_fail(error, "cannot make the directory '%s': %s", path, g_strerror(errno));
 }
 
-static int compare_text(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+static int compare_text(const void *a, const void *b, void *)
 {
 	return strcmp(a, b);
 }

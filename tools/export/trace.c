@@ -105,7 +105,7 @@ static void put_name(const struct job *job, const char *kind, unsigned int threa
 	g_string_append(text, "}}");
 }
 
-static gboolean name_thread(void *key G_GNUC_UNUSED, void *value, void *data)
+static gboolean name_thread([[maybe_unused]] void *key, void *value, void *data)
 {
 	const struct thread *thread = value;
 	const struct job *job = data;
@@ -175,7 +175,7 @@ static bool find_origin(const struct kprof_profile *profile, uint64_t *origin_ns
 	       kprof_fail(error, "the profile has no timestamps to make a trace of; record with the sampler, or with --timeline");
 }
 
-static void *quote(const void *label, void *unused G_GNUC_UNUSED)
+static void *quote(const void *label, void *)
 {
 	return kprof_quote(label);
 }

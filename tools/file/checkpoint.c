@@ -24,7 +24,7 @@ static const struct kprof_field capture_fields[] = {
 	FIELD(kprof_description, "scoped", scoped),
 	FIELD(kprof_description, "timeline", timeline),
 	FIELD(kprof_description, "merged", merged),
-	{ 0 }
+	{}
 };
 
 static const struct kprof_field event_fields[] = {
@@ -32,7 +32,7 @@ static const struct kprof_field event_fields[] = {
 	FIELD(kprof_event, "config", config),
 	FIELD(kprof_event, "config1", config1),
 	FIELD(kprof_event, "config2", config2),
-	{ 0 }
+	{}
 };
 
 static struct json_object *encode_fields(const struct kprof_field *field, const void *record)
@@ -115,7 +115,7 @@ static bool decode_cpus(struct kprof_profile *profile, struct json_object *root)
 	struct json_object *object;
 
 	for (size_t index = 0; (object = get_element(root, "cpus", index)); index++) {
-		struct kprof_cpu_row row = { 0 };
+		struct kprof_cpu_row row = {};
 
 		decode_fields(kprof_cpu_fields, object, &row);
 		if (row.cpu >= KPROF_MAX_CPUS || index >= KPROF_MAX_CPUS)

@@ -177,7 +177,7 @@ static void decode_weights(struct cursor *cursor, struct kprof_profile *profile)
 static void decode_samples(struct cursor *cursor, struct kprof_profile *profile)
 {
 	struct kprof_cpu_profile *cpu = get_cpu(cursor, profile);
-	struct kprof_sample_row sample = { 0 };
+	struct kprof_sample_row sample = {};
 
 	while (has_affordable_row(cursor, sizeof(sample))) {
 		sample.time_ns += kprof_unzigzag(get_number(cursor));

@@ -35,7 +35,7 @@ static bool read_exactly(struct reader *reader, void *bytes, size_t size, GError
 
 static bool read_header(struct reader *reader, GError **error)
 {
-	struct kprof_file_header header = { 0 };
+	struct kprof_file_header header = {};
 	g_autoptr(GError) cut = NULL;
 
 	read_exactly(reader, &header, sizeof(header), &cut);

@@ -32,7 +32,7 @@ static void remember(struct kprof_spool *spool, const char *path)
 	g_queue_push_tail(&spool->files, file);
 }
 
-static int oldest_first(const void *a, const void *b, void *unused G_GNUC_UNUSED)
+static int oldest_first(const void *a, const void *b, void *)
 {
 	return strcmp(((const struct file *)a)->path, ((const struct file *)b)->path);
 }

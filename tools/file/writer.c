@@ -183,7 +183,7 @@ static void write_samples(struct kprof_writer *writer, const struct kprof_cpu_pr
 
 	for (uint32_t i = 0, count = cpu->samples->len; i < count;) {
 		GString *chunk = begin_chunk(writer, KPROF_CHUNK_SAMPLES);
-		struct kprof_sample_row previous = { 0 };
+		struct kprof_sample_row previous = {};
 
 		put_number(chunk, cpu->counts.cpu);
 		for (; i < count && chunk->len < CHUNK_BYTES; i++) {

@@ -81,7 +81,7 @@ static void gather_first(struct grower *grower)
 	char **focus = grower->options->focus;
 
 	if (!focus && !grower->options->from_callee) {
-		advance(grower, (struct strand){ 0 });
+		advance(grower, (struct strand){});
 		return;
 	}
 	for (uint32_t id = 0; focus && id < tree->function_count; id++)

@@ -23,7 +23,7 @@ static uint32_t list_calls(struct kprof_callgraph *graph, struct kprof_calltree 
 
 		if (node->outermost && node->outermost != id) {
 			nodes[node->outermost].bin.self += node->bin.self;
-			node->bin = (struct kprof_bin){ 0 };
+			node->bin = (struct kprof_bin){};
 		}
 		place[nodes[node->parent].function + 1] += !!node->outermost;
 	}

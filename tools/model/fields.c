@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <glib.h>
-#include <stdbool.h>
 
 #include "fields.h"
 
@@ -36,7 +35,7 @@ const struct kprof_field kprof_cpu_fields[] = {
 	CPU("unseen_frees", allocs.unseen_frees, LEVEL),
 	CPU("slow_alloc_unwinds", allocs.slow_unwinds, LEVEL),
 	CPU("peak_ns", allocs.peak_ns, HIGHEST),
-	{ 0 }
+	{}
 };
 
 const struct kprof_field kprof_event_count_fields[] = {
@@ -48,7 +47,7 @@ const struct kprof_field kprof_event_count_fields[] = {
 	EVENT("enabled_ns", enabled_ns, RUNNING),
 	EVENT("running_ns", running_ns, RUNNING),
 	EVENT("error", error, HIGHEST),
-	{ 0 }
+	{}
 };
 
 uint64_t kprof_field_get(const struct kprof_field *field, const void *record)

@@ -59,7 +59,7 @@ static void cut_paths(const struct cutter *cutter, const struct kprof_cpu_profil
 		if (copies[id] || row.weight || row.count)
 			copies[id] = copies[kprof_cpu_path(now, id)->parent] = true;
 	}
-	copies[0] = kprof_cpu_add_path(cut, &(struct kprof_path_row){ 0 });
+	copies[0] = kprof_cpu_add_path(cut, &(struct kprof_path_row){});
 	for (uint32_t id = 1; id < now->paths->len; id++) {
 		struct kprof_path_row path = *kprof_cpu_path(now, id);
 

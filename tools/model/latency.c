@@ -73,7 +73,7 @@ static int busiest_first(const void *left, const void *right)
 	return (a->count < b->count) - (a->count > b->count);
 }
 
-static void put_in_order(void *function G_GNUC_UNUSED, void *data, void *unused G_GNUC_UNUSED)
+static void put_in_order([[maybe_unused]] void *function, void *data, void *)
 {
 	struct kprof_durations *callee = data;
 

@@ -177,7 +177,7 @@ static void add_cpu(struct kprof_merger *merger, const struct addend *addend,
 	if (!index) {
 		index = kprof_path_index_new();
 		g_hash_table_insert(merger->indexes, sum, index);
-		kprof_cpu_add_path(sum, &(struct kprof_path_row){ 0 });
+		kprof_cpu_add_path(sum, &(struct kprof_path_row){});
 	}
 	for (uint32_t id = 1; id < cpu->paths->len; id++) {
 		struct kprof_path_row path = *kprof_cpu_path(cpu, id);

@@ -119,7 +119,7 @@ void kprof_profile_set_build_id(struct kprof_profile *profile, const char *image
 
 struct kprof_cpu_row kprof_profile_counts(const struct kprof_profile *profile)
 {
-	struct kprof_cpu_row sum = { 0 };
+	struct kprof_cpu_row sum = {};
 	unsigned int calibrated = 0;
 
 	kprof_for_each_cpu(cpu, profile) {

@@ -5,7 +5,6 @@
 
 #include <glib.h>
 #include <linux/kprof.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "util/cleanup.h"

@@ -162,7 +162,7 @@ static void add_span(const struct walk *walk, const struct span *span)
 	track->samples++;
 }
 
-static void finish_track(void *key G_GNUC_UNUSED, void *data, void *walk)
+static void finish_track([[maybe_unused]] void *key, void *data, void *walk)
 {
 	struct track *track = data;
 

@@ -152,7 +152,7 @@ struct kprof_sites *kprof_sites_new(const struct kprof_model *model, uint64_t ma
 	struct kprof_sites *sites = g_new(struct kprof_sites, 1);
 	struct builder builder = { model, sites, frames, known, wanted, MIN(max_depth, MAX_DEPTH) };
 
-	G_STATIC_ASSERT(__KPROF_FIGURE_COUNT == KPROF_MAX_EVENTS);
+	static_assert(__KPROF_FIGURE_COUNT == KPROF_MAX_EVENTS);
 	wanted->most_is_sum = model->profile->capture.merged;
 	sites->frames = g_array_new(FALSE, FALSE, sizeof(struct kprof_site_frame));
 	g_array_set_clear_func(sites->frames, clear_frame);

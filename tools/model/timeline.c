@@ -237,14 +237,14 @@ static bool replay_stretch(struct replay *replay, struct stream *stream)
 	return false;
 }
 
-static int earliest_first(const void *left, const void *right, void *data G_GNUC_UNUSED)
+static int earliest_first(const void *left, const void *right, [[maybe_unused]] void *data)
 {
 	const struct stream *a = left, *b = right;
 
 	return (a->context.time_ns > b->context.time_ns) - (a->context.time_ns < b->context.time_ns);
 }
 
-static void cut_remaining(void *key G_GNUC_UNUSED, void *task, void *replay)
+static void cut_remaining([[maybe_unused]] void *key, void *task, void *replay)
 {
 	cut_task(replay, task);
 }

@@ -4,7 +4,6 @@
 #define KPROF_ERROR_H
 
 #include <glib.h>
-#include <stdbool.h>
 
 /* An error's code is the exit status. */
 enum { KPROF_EXIT_FAILURE = 1, KPROF_EXIT_USAGE = 2 };

@@ -5,7 +5,7 @@
 #include "json_stream.h"
 
 static int print_elements(struct json_object *array, struct printbuf *so_far,
-			  int level G_GNUC_UNUSED, int flags G_GNUC_UNUSED)
+			  [[maybe_unused]] int level, [[maybe_unused]] int flags)
 {
 	const struct kprof_json_stream *stream = json_object_get_userdata(array);
 	g_autoptr(GString) text = g_string_new(NULL);
@@ -19,7 +19,7 @@ static int print_elements(struct json_object *array, struct printbuf *so_far,
 	return printbuf_strappend(so_far, " ]");
 }
 
-static void free_stream(struct json_object *array G_GNUC_UNUSED, void *data)
+static void free_stream([[maybe_unused]] struct json_object *array, void *data)
 {
 	struct kprof_json_stream *stream = data;
 

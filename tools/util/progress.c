@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* A thread draws the line, because much of the waiting is inside one system or library call. */
 #include <signal.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -20,7 +19,7 @@ static char activity[48] = "working";
 static bool shown;
 
 /* Stands in for stderr, so that every message takes the place of the line. */
-static ssize_t write_message(void *cookie G_GNUC_UNUSED, const char *bytes, size_t size)
+static ssize_t write_message([[maybe_unused]] void *cookie, const char *bytes, size_t size)
 {
 	g_mutex_lock(&lock);
 	if (shown)
@@ -31,7 +30,7 @@ static ssize_t write_message(void *cookie G_GNUC_UNUSED, const char *bytes, size
 	return (ssize_t)size;
 }
 
-static void *draw_each_second(void *unused G_GNUC_UNUSED)
+static void *draw_each_second(void *)
 {
 	int64_t start_us = g_get_monotonic_time();
 

@@ -120,7 +120,7 @@ static void end_line(void)
 	g_string_truncate(terminal.line, 0);
 }
 
-static ssize_t take_bytes(void *cookie G_GNUC_UNUSED, const char *bytes, size_t size)
+static ssize_t take_bytes([[maybe_unused]] void *cookie, const char *bytes, size_t size)
 {
 	kprof_progress_stop();
 	for (size_t i = 0; i < size; i++) {

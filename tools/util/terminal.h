@@ -3,8 +3,6 @@
 #ifndef KPROF_TERMINAL_H
 #define KPROF_TERMINAL_H
 
-#include <stdbool.h>
-
 enum kprof_display {
 	KPROF_DISPLAY_OWN,	/* the command works the terminal by itself */
 	KPROF_DISPLAY_DIRECT,	/* progress and colour */

@@ -41,7 +41,7 @@ void end_background(void)
 	shared->ending = false;
 }
 
-static void *sleep_until_woken(void *unused G_GNUC_UNUSED)
+static void *sleep_until_woken(void *)
 {
 	char byte;
 

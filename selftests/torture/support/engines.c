@@ -18,7 +18,7 @@ void do_known_work(unsigned int rounds)
 	}
 }
 
-static bool saw_samples(struct json_object *report, unsigned int rounds G_GNUC_UNUSED)
+static bool saw_samples(struct json_object *report, [[maybe_unused]] unsigned int rounds)
 {
 	return number(function(report, "fixture_split"), "/total_ns") > 0;
 }
@@ -29,7 +29,7 @@ static bool saw_calls(struct json_object *report, unsigned int rounds)
 	       is_near("calls", number(function(report, "fixture_share_60"), "/calls"), 10 * rounds, 0);
 }
 
-static bool saw_sockets(struct json_object *report G_GNUC_UNUSED, unsigned int rounds)
+static bool saw_sockets([[maybe_unused]] struct json_object *report, unsigned int rounds)
 {
 	struct json_object *sites = run_json("kprofctl report --view alloc --function sk_prot_alloc --json");
 	double blocks = 0, live_bytes = 0;
