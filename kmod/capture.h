@@ -81,12 +81,14 @@ struct kprof_cpu {
 	u64 active_ns;
 };
 
-/* All but cpu_start() and cpu_stop() may sleep; those run on the CPU with interrupts off. */
+/* Those that start and stop a CPU run on it with interrupts off; the others may sleep. */
 struct kprof_engine {
 	int (*attach)(struct kprof_capture *capture, const struct kprof_request *request);
 	/* Called again each time the CPU comes back online. */
 	int (*cpu_arm)(struct kprof_cpu *cpu);
 	void (*cpu_start)(struct kprof_cpu *cpu);
+	/* Optional: whether the code that cpu_stop() would interrupt can bear it. */
+	bool (*cpu_may_stop)(void);
 	void (*cpu_stop)(struct kprof_cpu *cpu);
 	void (*cpu_report)(struct kprof_cpu *cpu, struct kprof_cpu_row *row);
 	/* Optional: brings the trees and counts of a running capture up to date for a reader. */

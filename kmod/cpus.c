@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <linux/cpu.h>
+#include <linux/delay.h>
 #include <linux/slab.h>
 #include <linux/suspend.h>
 
@@ -74,13 +75,23 @@ static void start_here(void *data)
 	WRITE_ONCE(cpu->running, true);
 }
 
+static bool may_stop_here(const struct kprof_capture *capture)
+{
+	unsigned int i;
+
+	for (i = 0; i < capture->engine_count; i++)
+		if (capture->engines[i]->cpu_may_stop && !capture->engines[i]->cpu_may_stop())
+			return false;
+	return true;
+}
+
 static void stop_here(void *data)
 {
 	struct kprof_capture *capture = data;
 	struct kprof_cpu *cpu = xa_load(&capture->cpus, smp_processor_id());
 	unsigned int i = capture->engine_count;
 
-	if (!cpu || !cpu->running)
+	if (!cpu || !cpu->running || !may_stop_here(capture))
 		return;
 	WRITE_ONCE(cpu->running, false);
 	while (i--)
@@ -88,12 +99,28 @@ static void stop_here(void *data)
 	cpu->active_ns += ktime_get_ns() - cpu->started_ns;
 }
 
+static void insist_on_stop(struct kprof_cpu *cpu)
+{
+	while (READ_ONCE(cpu->running) &&
+	       !smp_call_function_single(cpu->id, stop_here, cpu->capture, true)) {
+		/* Or the next interrupt would find it where the last one did. */
+		if (READ_ONCE(cpu->running))
+			usleep_range(20, 100);
+	}
+}
+
 /* By interrupt, because a real-time poller would never let a worker run. */
 static void apply_pause(struct kprof_capture *capture)
 {
+	struct kprof_cpu *cpu;
+	unsigned long id;
+
 	lockdep_assert_held(&capture->cpus_lock);
 	cpus_read_lock();
 	on_each_cpu(capture->paused ? stop_here : start_here, capture, true);
+	if (capture->paused)
+		xa_for_each(&capture->cpus, id, cpu)
+			insist_on_stop(cpu);
 	cpus_read_unlock();
 }
 
@@ -161,7 +188,7 @@ static int cpu_going_offline(unsigned int id, struct hlist_node *link)
 
 	if (cpu) {
 		WRITE_ONCE(cpu->armed, false);
-		smp_call_function_single(id, stop_here, capture, true);
+		insist_on_stop(cpu);
 	}
 	return 0;
 }

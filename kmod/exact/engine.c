@@ -98,6 +98,7 @@ const struct kprof_engine kprof_exact_engine = {
 	.attach = exact_attach,
 	.cpu_arm = kprof_calibrate,
 	.cpu_start = kprof_tasks_start_cpu,
+	.cpu_may_stop = kprof_tasks_may_stop_cpu,
 	.cpu_stop = kprof_tasks_stop_cpu,
 	.cpu_report = exact_cpu_report,
 	.replenish = kprof_pool_replenish,

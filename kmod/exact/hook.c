@@ -198,14 +198,11 @@ void kprof_hook_entry_on_timeline(unsigned long function, unsigned long site,
 	enter(function, site, regs, true);
 }
 
-static unsigned long pop(struct kprof_hook *hook, struct kprof_frame *frame, unsigned long *slot)
+static void pop(struct kprof_hook *hook, struct kprof_frame *frame, unsigned long *slot)
 {
-	unsigned long address = frame->return_address;
-
 	/* In this order for the sake of an unwinder in an NMI. */
-	WRITE_ONCE(*slot, address);
+	WRITE_ONCE(*slot, frame->return_address);
 	WRITE_ONCE(hook->top, frame - 1);
-	return address;
 }
 
 static void end_slice(struct kprof_hook *hook, u64 now)
@@ -214,14 +211,13 @@ static void end_slice(struct kprof_hook *hook, u64 now)
 		kprof_timeline_return(hook, now);
 }
 
-static unsigned long return_on_the_clock(struct kprof_hook *hook, unsigned long *slot, u64 now)
+static bool return_on_the_clock(struct kprof_hook *hook, unsigned long *slot, u64 now)
 {
 	struct kprof_frame *frame = kprof_shadow_find_armed(hook->shadow, hook->top, slot);
 	enum kprof_frame_role role;
-	unsigned long address;
 
 	if (!frame)
-		return 0;
+		return false;
 	role = kprof_frame_role(frame);
 	kprof_hook_pause(hook, now - hook->costs.callee, slot);
 	/* Calls above the frame have left without returning, as they do after an oops. */
@@ -230,7 +226,7 @@ static unsigned long return_on_the_clock(struct kprof_hook *hook, unsigned long 
 		end_slice(hook, now);
 	}
 	end_slice(hook, now);
-	address = pop(hook, frame, slot);
+	pop(hook, frame, slot);
 
 	if (role == KPROF_FRAME_CALL)
 		hook->returns++;
@@ -241,69 +237,69 @@ static unsigned long return_on_the_clock(struct kprof_hook *hook, unsigned long 
 	else if (role == KPROF_FRAME_BACKTRACE)
 		kprof_shadow_rehook(hook->shadow, hook->top);
 	kprof_hook_resume(hook, now);
-	return address;
+	return true;
 }
 
-static unsigned long return_off_the_clock(unsigned long *slot)
+static bool return_off_the_clock(unsigned long *slot)
 {
 	struct kprof_shadow *shadow = kprof_pool_find(current);
 	struct kprof_frame *frame = shadow ? kprof_shadow_find_armed(shadow, shadow->top, slot) :
 					     NULL;
 
 	if (!frame)
-		return 0;
+		return false;
 	WRITE_ONCE(*slot, frame->return_address);
 	WRITE_ONCE(frame->slot, frame->slot | KPROF_SLOT_RESTORED);
-	return *slot;
+	return true;
 }
 
-static noinline unsigned long return_slowly(struct kprof_hook *hook, unsigned long *slot, u64 now,
-					    unsigned long flags)
+static noinline void return_slowly(struct kprof_hook *hook, unsigned long *slot, u64 now,
+				   unsigned long flags)
 {
-	unsigned long address = kprof_nmi_rehook(hook, slot) ?: *slot;
+	bool found;
 
+	kprof_nmi_rehook(hook, slot);
 	/*
 	 * If the task was unhooked after it had entered the trampoline, the
 	 * address is in the slot. Otherwise that holds the trampoline, or a
 	 * segment selector from an interrupt taken before the slot was reclaimed.
 	 */
-	if (!kprof_arch_may_be_text(address) || kprof_is_return_trampoline(address))
-		address = hook->shadow ? return_on_the_clock(hook, slot, now) :
-					 return_off_the_clock(slot);
-	if (unlikely(!address))
+	found = kprof_arch_may_be_text(*slot) && !kprof_is_return_trampoline(*slot);
+	if (!found)
+		found = hook->shadow ? return_on_the_clock(hook, slot, now) :
+				       return_off_the_clock(slot);
+	if (unlikely(!found))
 		panic("kprof: no return address for the slot at %p\n", slot);
 	kprof_arch_irq_restore(flags);
-	return address;
 }
 
-static __always_inline unsigned long return_quickly(struct kprof_hook *hook,
-						    struct kprof_frame *frame, unsigned long *slot,
-						    u64 now, u64 cycles, unsigned long flags)
+static __always_inline void return_quickly(struct kprof_hook *hook, struct kprof_frame *frame,
+					   unsigned long *slot, u64 now, u64 cycles,
+					   unsigned long flags)
 {
-	unsigned long address;
-
 	frame->node->weight += cycles - hook->costs.callee;
 	hook->last = now;
 	hook->guess = &frame->node->next_callee;
 	hook->returns++;
-	address = pop(hook, frame, slot);
+	pop(hook, frame, slot);
 	kprof_arch_irq_restore(flags);
-	return address;
 }
 
-/* Called by the trampoline; returns the address to go on at. */
-asmlinkage unsigned long kprof_hook_return(unsigned long *slot)
+/* Called by the trampoline; leaves the address to go on at in @slot. */
+asmlinkage void kprof_hook_return(unsigned long *slot)
 {
 	unsigned long flags = kprof_arch_irq_save();
 	struct kprof_hook *hook = kprof_hook_here();
 	u64 now = kprof_arch_cycles(), cycles = now - hook->last;
 	struct kprof_frame *frame = hook->top;
 
-	if (likely(frame->slot == (unsigned long)slot))
-		return return_quickly(hook, frame, slot, now, cycles, flags);
-	if (frame->slot != (unsigned long)slot + KPROF_SLOT_TIMELINE ||
-	    !kprof_timeline_fits(&hook->timeline, cycles))
-		return return_slowly(hook, slot, now, flags);
-	kprof_timeline_put(&hook->timeline, KPROF_RECORD_RETURN, cycles);
-	return return_quickly(hook, frame, slot, now, cycles, flags);
+	if (likely(frame->slot == (unsigned long)slot)) {
+		return_quickly(hook, frame, slot, now, cycles, flags);
+	} else if (frame->slot == (unsigned long)slot + KPROF_SLOT_TIMELINE &&
+		   kprof_timeline_fits(&hook->timeline, cycles)) {
+		kprof_timeline_put(&hook->timeline, KPROF_RECORD_RETURN, cycles);
+		return_quickly(hook, frame, slot, now, cycles, flags);
+	} else {
+		return_slowly(hook, slot, now, flags);
+	}
 }

@@ -53,7 +53,7 @@ void kprof_hook_entry(unsigned long function, unsigned long site, struct ftrace_
 		      struct ftrace_regs *regs);
 void kprof_hook_entry_on_timeline(unsigned long function, unsigned long site,
 				  struct ftrace_ops *ops, struct ftrace_regs *regs);
-asmlinkage unsigned long kprof_hook_return(unsigned long *slot);
+asmlinkage void kprof_hook_return(unsigned long *slot);
 
 void kprof_hook_pause(struct kprof_hook *hook, u64 now, const void *stack_position);
 void kprof_hook_resume(struct kprof_hook *hook, u64 paused_at);

@@ -33,18 +33,18 @@ void kprof_nmi_unhook(struct kprof_hook *hook, unsigned long *slot, unsigned lon
 	*slot = (unsigned long)kprof_return_trampoline;
 }
 
-unsigned long kprof_nmi_rehook(struct kprof_hook *hook, const unsigned long *slot)
+void kprof_nmi_rehook(struct kprof_hook *hook, unsigned long *slot)
 {
 	struct printer *printer = raw_cpu_ptr(&printers);
 	unsigned long depth;
 
 	if (slot != printer->slot)
-		return 0;
+		return;
 	for_each_set_bit(depth, printer->restored, KPROF_SHADOW_FRAMES)
 		*kprof_frame_slot(hook->shadow->frames + depth) =
 			(unsigned long)kprof_return_trampoline;
+	*slot = printer->return_address;
 	printer->slot = NULL;
-	return printer->return_address;
 }
 
 unsigned long kprof_nmi_site(const unsigned long *slot)

@@ -11,8 +11,9 @@
 
 /* Until the function that is being entered returns through @slot. */
 void kprof_nmi_unhook(struct kprof_hook *hook, unsigned long *slot, unsigned long site);
-/* These give 0 unless @slot is that one. The first gives the address to go on at. */
-unsigned long kprof_nmi_rehook(struct kprof_hook *hook, const unsigned long *slot);
+/* If @slot is that one, also puts its return address back. */
+void kprof_nmi_rehook(struct kprof_hook *hook, unsigned long *slot);
+/* Gives 0 unless @slot is that one. */
 unsigned long kprof_nmi_site(const unsigned long *slot);
 
 #endif

@@ -133,6 +133,16 @@ void kprof_tasks_start_cpu(struct kprof_cpu *cpu)
 	kprof_hook_resume(hook, now);
 }
 
+/*
+ * Inside an ftrace callback, function_graph or a kretprobe may have read our
+ * trampoline from a slot and not yet have put its own there. Unhooking that slot
+ * would forget a frame that still returns to us. Callbacks are not preempted.
+ */
+bool kprof_tasks_may_stop_cpu(void)
+{
+	return !(current->trace_recursion & GENMASK(TRACE_INTERNAL_TRANSITION_BIT, TRACE_FTRACE_BIT));
+}
+
 void kprof_tasks_stop_cpu(struct kprof_cpu *cpu)
 {
 	struct kprof_hook *hook = this_cpu_ptr(&kprof_hook);

@@ -10,6 +10,7 @@ void kprof_tasks_unfollow(void);
 
 /* On the CPU itself, with interrupts off. */
 void kprof_tasks_start_cpu(struct kprof_cpu *cpu);
+bool kprof_tasks_may_stop_cpu(void);
 void kprof_tasks_stop_cpu(struct kprof_cpu *cpu);
 
 #endif

@@ -49,9 +49,8 @@ struct kprof_cpu *new_cpu(u32 paths)
 }
 
 /* The benchmarks have no seeds, NMIs, latencies, generated code, scope or other tasks. */
-unsigned long kprof_nmi_rehook(struct kprof_hook *hook, const unsigned long *slot)
+void kprof_nmi_rehook(struct kprof_hook *hook, unsigned long *slot)
 {
-	return 0;
 }
 
 bool kprof_symbols_has_program(struct kprof_symbols *symbols, u64 key)

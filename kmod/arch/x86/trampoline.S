@@ -18,6 +18,9 @@ SYM_CODE_END(kprof_hooked_return)
 /*
  * Hooked functions return here. Only %rax and %rdx are live among the
  * registers that C may clobber.
+ *
+ * The address to go on at stays in the slot, never in a register: after a tail
+ * call it is this trampoline again, and an interrupt may yet unhook that.
  */
 SYM_CODE_START(kprof_return_trampoline)
 	UNWIND_HINT_UNDEFINED
@@ -30,11 +33,9 @@ SYM_CODE_START(kprof_return_trampoline)
 	pushq	%rdx
 	leaq	16 + FRAME_OFFSET(%rsp), %rdi
 	call	kprof_hook_return
-	movq	%rax, %rdi
 	popq	%rdx
 	popq	%rax
 	FRAME_END
-	addq	$8, %rsp
 
 	/*
 	 * IBT forbids jumping to a return address, and a bare return would
@@ -44,7 +45,7 @@ SYM_CODE_START(kprof_return_trampoline)
 	ANNOTATE_INTRA_FUNCTION_CALL
 	call	1f
 	int3
-1:	movq	%rdi, (%rsp)
+1:	addq	$8, %rsp
 #ifdef X86_FEATURE_CALL_DEPTH
 	ALTERNATIVE __stringify(RET), __stringify(ANNOTATE_UNRET_SAFE; ret; int3), \
 		    X86_FEATURE_CALL_DEPTH
