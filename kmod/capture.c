@@ -76,6 +76,7 @@ static struct kprof_capture *create(const struct kprof_request *request)
 	capture->max_paths = request->max_paths;
 	capture->rate_limit = request->rate_limit;
 	capture->narrowed = request->only_count;
+	capture->filtered = request->only_count || request->skip_count;
 	capture->timeline = request->timeline && request->ring_bytes;
 	if (IS_ENABLED(CONFIG_KPROF_EXACT) && exact)
 		capture->engines[capture->engine_count++] = &kprof_exact_engine;

@@ -114,7 +114,8 @@ struct kprof_capture {
 	u32 rate_limit;
 	u32 clock_khz;
 	u32 max_live;
-	bool narrowed;
+	bool narrowed;		/* by --only */
+	bool filtered;		/* by that or --skip */
 	bool timeline;
 	struct kprof_event events[KPROF_MAX_EVENTS];
 	unsigned int event_count;

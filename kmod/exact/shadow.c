@@ -4,6 +4,15 @@
 
 static_assert(sizeof(struct kprof_shadow) <= 2 * PAGE_SIZE);
 
+unsigned int kprof_shadow_calls(const struct kprof_shadow *shadow, const struct kprof_frame *top)
+{
+	unsigned int calls = 0;
+
+	for (; top > shadow->frames; top--)
+		calls += kprof_frame_role(top) == KPROF_FRAME_CALL;
+	return calls;
+}
+
 /* Innermost first, so that a slot shared by tail calls ends up with the real address. */
 unsigned int kprof_shadow_unhook(struct kprof_shadow *shadow, struct kprof_frame *top)
 {

@@ -14,7 +14,8 @@
  *
  * Only a running task has hooked slots; the scheduler puts the real addresses
  * back. The exception is a slot that a kretprobe or function_graph has hooked
- * on top of ours: that frame stays armed, if need be beyond the capture.
+ * on top of ours, or may be about to: that frame stays armed, if need be
+ * beyond the capture.
  */
 #ifndef KPROF_SHADOW_H
 #define KPROF_SHADOW_H
@@ -93,7 +94,8 @@ static inline bool kprof_shadow_holds(const struct kprof_shadow *shadow,
 	return (unsigned long)(frame - shadow->frames) < KPROF_SHADOW_FRAMES;
 }
 
-/* Both return the number of calls among the frames. */
+/* These three return the number of calls among the frames. */
+unsigned int kprof_shadow_calls(const struct kprof_shadow *shadow, const struct kprof_frame *top);
 unsigned int kprof_shadow_unhook(struct kprof_shadow *shadow, struct kprof_frame *top);
 unsigned int kprof_shadow_rehook(struct kprof_shadow *shadow, struct kprof_frame *top);
 struct kprof_frame *kprof_shadow_find_armed(struct kprof_shadow *shadow, struct kprof_frame *top,

@@ -10,12 +10,26 @@ static unsigned long switches_of(const struct task_struct *task)
 	return task->nvcsw + task->nivcsw;
 }
 
-static void leave_task(struct kprof_hook *hook)
+/*
+ * On a tail callee that we do not hook, function_graph runs alone, and newer
+ * kernels let it read and write the slot with no lock that we could see. So a
+ * task that it may be tracing is unhooked only where it has chosen to sleep.
+ */
+static bool may_be_graphed(const struct task_struct *task)
+{
+	return task->ret_stack;
+}
+
+static void leave_task(struct kprof_hook *hook, bool interrupted)
 {
 	struct kprof_shadow *shadow = hook->shadow;
 
 	if (shadow) {
-		hook->cpu->calls.open += kprof_shadow_unhook(shadow, hook->top);
+		if (unlikely(interrupted && may_be_graphed(shadow->task) &&
+			     hook->cpu->capture->filtered))
+			hook->cpu->calls.open += kprof_shadow_calls(shadow, hook->top);
+		else
+			hook->cpu->calls.open += kprof_shadow_unhook(shadow, hook->top);
 		shadow->top = hook->top;
 		shadow->overhead += kprof_hook_overhead(hook);
 		shadow->switches = switches_of(shadow->task);
@@ -80,13 +94,19 @@ static void on_switch(void *unused, bool preempt, struct task_struct *prev,
 
 	if (hook->cpu) {
 		pause_here(hook, now);
-		leave_task(hook);
+		leave_task(hook, preempt);
 	}
 	if (unlikely(prev_state & TASK_DEAD)) {
 		struct kprof_shadow *shadow = kprof_pool_find(prev);
 
 		if (shadow)
 			kprof_pool_release(shadow);
+	} else if (unlikely(!preempt && may_be_graphed(prev))) {
+		/* It may have left the capture still hooked, and would pin the module asleep. */
+		struct kprof_shadow *shadow = kprof_pool_find(prev);
+
+		if (shadow)
+			kprof_shadow_unhook(shadow, shadow->top);
 	}
 	if (hook->cpu) {
 		enter_task(hook, next);
@@ -148,7 +168,7 @@ void kprof_tasks_stop_cpu(struct kprof_cpu *cpu)
 	struct kprof_hook *hook = this_cpu_ptr(&kprof_hook);
 
 	pause_here(hook, kprof_arch_cycles());
-	leave_task(hook);
+	leave_task(hook, true);
 	if (hook->timeline.next)
 		kprof_timeline_stop(hook);
 	cpu->calls.returns += hook->returns;

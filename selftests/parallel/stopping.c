@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
-/* A stop interrupts the other CPU anywhere, also while a return address is changing hands. */
+/* A task can leave the capture anywhere, also while a return address is changing hands. */
+#include <sched.h>
 #include <sys/prctl.h>
 
 #include "lib/test.h"
 
 #define STOPS	(getenv("SLOW_GUEST") ? 3 : 12)
+#define MOVES	500
 
 static pid_t start_tail_calls(void)
 {
@@ -35,18 +37,71 @@ static bool stop_amid_tail_calls(void)
 	return finish(caller, SIGKILL) == 128 + SIGKILL && calls > 100 * STOPS;
 }
 
+/* Only the second CPU is in the capture. */
+static bool migrate_amid_tail_calls(const char *functions)
+{
+	pid_t caller = start_tail_calls();
+
+	start(keep(g_strdup_printf("--hz 10M --cpu 1 --only '%s'", functions)));
+	for (int i = 0; i < MOVES; i++) {
+		cpu_set_t cpus = {};
+
+		CPU_SET(i % 2, &cpus);
+		if (sched_setaffinity(caller, sizeof(cpus), &cpus))
+			fail("cannot move the caller");
+		usleep(2000);
+	}
+	return number(stop_and_report(), "/calls/entries") > MOVES &&
+	       finish(caller, SIGKILL) == 128 + SIGKILL;
+}
+
+static void graph(const char *function)
+{
+	write_file(TRACING "current_tracer", "nop");
+	write_file(TRACING "set_ftrace_filter", function ?: "\n");
+	if (function)
+		write_file(TRACING "current_tracer", "function_graph");
+}
+
 TEST(between_the_returns_of_a_tail_call)
 {
 	EXPECT_TRUE(stop_amid_tail_calls());
+	EXPECT_TRUE(migrate_amid_tail_calls("fixture_tail_*"));
 }
 
 TEST(while_function_graph_hooks_the_same_return)
 {
-	write_file(TRACING "set_ftrace_filter", "fixture_tail_a");
-	write_file(TRACING "current_tracer", "function_graph");
+	graph("fixture_tail_a");
 	EXPECT_TRUE(stop_amid_tail_calls());
-	write_file(TRACING "current_tracer", "nop");
-	write_file(TRACING "set_ftrace_filter", "\n");
+	graph(NULL);
+}
+
+TEST(while_function_graph_hooks_a_tail_callee_that_is_not_timed)
+{
+	graph("fixture_tail_b");
+	EXPECT_TRUE(migrate_amid_tail_calls("fixture_tail_a"));
+	graph(NULL);
+}
+
+TEST(while_a_kretprobe_hooks_the_same_return)
+{
+	write_file(TRACING "kprobe_events", "r:tail fixture_tail_a");
+	write_file(TRACING "events/kprobes/enable", "1");
+	EXPECT_TRUE(stop_amid_tail_calls());
+	write_file(TRACING "events/kprobes/enable", "0");
+	write_file(TRACING "kprobe_events", "");
+}
+
+/* The stop interrupts the idle task inside do_idle(), which returns only when there is work. */
+TEST(a_task_left_hooked_does_not_pin_the_module)
+{
+	graph("fixture_tail_b");
+	move_to_cpu(0);
+	start("--hz 10M --only do_idle,fixture_tail_a");
+	run("taskset -c 1 true");
+	stop_and_report();
+	EXPECT_EQ(0, try_run("rmmod kprof").status);
+	graph(NULL);
 }
 
 TEST_HARNESS_MAIN
