@@ -92,15 +92,20 @@ TEST(while_a_kretprobe_hooks_the_same_return)
 	write_file(TRACING "kprobe_events", "");
 }
 
-/* The stop interrupts the idle task inside do_idle(), which returns only when there is work. */
+/* The stop finds it spinning in a timed call, in which it goes on to sleep. */
 TEST(a_task_left_hooked_does_not_pin_the_module)
 {
+	pid_t sleeper;
+
 	graph("fixture_tail_b");
+	start("--hz 10M --only fixture_block_outer");
+	move_to_cpu(1);
+	sleeper = fixture_in_child("sleeper", FIXTURE_BLOCK, 3000);
 	move_to_cpu(0);
-	start("--hz 10M --only do_idle,fixture_tail_a");
-	run("taskset -c 1 true");
-	stop_and_report();
-	EXPECT_EQ(0, try_run("rmmod kprof").status);
+	wait_until("kprofctl dump | grep -q fixture_block_outer");
+	EXPECT_EXACTLY(1, number(stop_and_report(), "/calls/open"));
+	wait_until("rmmod kprof");
+	finish(sleeper, SIGKILL);
 	graph(NULL);
 }
 
