@@ -52,6 +52,8 @@ TEST_F(engine, everything_at_once)
 	struct json_object *report;
 	unsigned int rounds = 0;
 
+	/* At nice 19 this load starves it as an RCU reader, under function_graph too. */
+	run("pgrep -x khugepaged | xargs -r renice 0 -p");
 	start(variant->engine->options);
 	end_ns = now_ns() + scaled(120) * 1e9;
 	fixture(FIXTURE_INTERRUPTS, 5000000);
