@@ -17,8 +17,18 @@ void load_kprof(void)
 
 void start(const char *options)
 {
+	struct outcome outcome;
+
 	load_kprof();
-	run("kprofctl start %s", options);
+	/* On a slow host, unpatching every function takes longer than a stop waits. */
+	for (int attempt = 0; attempt < 600; attempt++) {
+		outcome = try_run("kprofctl start %s", options);
+		if (!strstr(outcome.err, "still leaving ftrace"))
+			break;
+		usleep(100000);
+	}
+	if (outcome.status)
+		fail("'kprofctl start %s' ended with %d: %s", options, outcome.status, outcome.err);
 }
 
 static struct json_object *balanced_report(const char *command)
@@ -89,6 +99,8 @@ pid_t fixture_in_child(const char *name, enum fixture_operation operation, unsig
 	pid_t child = fork();
 
 	if (!child) {
+		/* If it outlived a failed test, it would keep the runner waiting for its output. */
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
 		prctl(PR_SET_NAME, name);
 		fixture(operation, argument);
 		_exit(0);

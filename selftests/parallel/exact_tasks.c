@@ -66,7 +66,7 @@ TEST(rmmod_succeeds_while_tasks_sleep_in_profiled_calls)
 	EXPECT_EXACTLY(SLEEPERS - 1, number(function(report, "fixture_block_inner"), "/calls"));
 	EXPECT_EXACTLY(0, number(report, "/lost"));
 	EXPECT_GT(number(report, "/calls/open"), 3 * SLEEPERS);
-	run("rmmod kprof");
+	wait_until("rmmod kprof");
 	EXPECT_STREQ(truth, kernel_stack(sleepers[SLEEPERS - 1]));
 	for (int i = 0; i < SLEEPERS; i++)
 		ASSERT_TRUE(wakes_and_returns(sleepers[i]));
